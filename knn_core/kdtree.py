@@ -1,0 +1,167 @@
+"""The balanced kd-tree (Li Hang, algorithm 3.2).
+
+Sort the points along one axis. The median becomes the node, the points before it the left subtree
+and those after it the right. Then do the same to each side, along the next axis.
+
+The tree needs no pointers. Sorting in place leaves every subtree as one run of `order`, with its
+node in the middle, so a `Node` is only a start, a stop and a depth.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knn_core import checks
+from knn_core.arrays import Floats, Ints
+from knn_core.kdsearch import Level, search
+
+
+class KDTree:
+    """A kd-tree over the rows of X. With `leaf_size=1` it is exactly the textbook's tree."""
+
+    def __init__(self, X: ArrayLike, leaf_size: int = 16) -> None:
+        self.points = checks.as_training_points(X).copy()
+        self.leaf_size = checks.check_count("leaf_size", leaf_size)
+        self.order, runs = _build(self.points, self.leaf_size)
+        self._columns = np.ascontiguousarray(self.points[self.order].T)
+        self._levels = [Level.enclosing(self._columns, starts, stops) for starts, stops in runs]
+
+    @property
+    def root(self) -> "Node":
+        return Node(self, 0, len(self.points), depth=0)
+
+    @property
+    def height(self) -> int:
+        """The number of levels: 1 for a tree that is a single leaf."""
+        return len(self._levels)
+
+    def query(self, queries: ArrayLike, k: int = 1, p: float = 2) -> tuple[Floats, Ints]:
+        """(distances, rows), each (len(queries), k), nearest first: the same as a linear scan."""
+        return search(
+            self._levels,
+            self._columns,
+            self.order,
+            checks.as_points("queries", queries, self.points.shape[1]),
+            min(checks.check_count("k", k), len(self.points)),
+            checks.check_p(p),
+        )
+
+    def cells(
+        self, low: ArrayLike, high: ArrayLike, levels: int | None = None
+    ) -> Iterator[tuple["Node", Floats, Floats]]:
+        """Each node of the top `levels`, with the corners of its cell (Li Hang, figure 3.3).
+
+        Cells are clipped to the box from `low` to `high`, and those outside it are left out.
+        """
+        waiting = [(self.root, checks.as_numbers("low", low), checks.as_numbers("high", high))]
+        for node, cell_low, cell_high in waiting:
+            if levels is not None and node.depth >= levels:
+                return
+            yield node, cell_low, cell_high
+            axis, split = node.axis, node.split
+            if split >= cell_low[axis] and (left := node.left):
+                waiting.append(
+                    (left, cell_low, _with(cell_high, axis, min(split, cell_high[axis])))
+                )
+            if split <= cell_high[axis] and (right := node.right):
+                waiting.append(
+                    (right, _with(cell_low, axis, max(split, cell_low[axis])), cell_high)
+                )
+
+
+@dataclass(frozen=True)
+class Node:
+    """The subtree whose points are `tree.order[start:stop]`."""
+
+    tree: KDTree
+    start: int
+    stop: int
+    depth: int
+
+    @property
+    def rows(self) -> Ints:
+        """Every point in this subtree."""
+        return self.tree.order[self.start : self.stop]
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.stop - self.start <= self.tree.leaf_size
+
+    @property
+    def axis(self) -> int:
+        return self.depth % int(self.tree.points.shape[1])
+
+    @property
+    def index(self) -> int:
+        """The row of the point that this node holds."""
+        return int(self.tree.order[self._middle])
+
+    @property
+    def split(self) -> float:
+        """Where the splitting plane crosses the node's axis."""
+        return float(self.tree.points[self.index, self.axis])
+
+    @property
+    def left(self) -> "Node | None":
+        return self._child(self.start, self._middle)
+
+    @property
+    def right(self) -> "Node | None":
+        return self._child(self._middle + 1, self.stop)
+
+    @property
+    def _middle(self) -> int:
+        return (self.start + self.stop) // 2
+
+    def _child(self, start: int, stop: int) -> "Node | None":
+        if self.is_leaf or start == stop:
+            return None
+        return Node(self.tree, start, stop, self.depth + 1)
+
+
+def _build(points: Floats, leaf_size: int) -> tuple[Ints, list[tuple[Ints, Ints]]]:
+    """The rows in tree order, and for each level where its subtrees start and stop.
+
+    All subtrees of a level are sorted in one call. Splitting by position, not by value, keeps the
+    tree balanced however many points are equal; equal values keep the order of their rows.
+    """
+    n, features = points.shape
+    positions = order = np.arange(n)
+    axes = range(min(features, n.bit_length()))
+    sorted_rows = [np.argsort(points[:, axis], kind="stable") for axis in axes]
+    ranks = [np.argsort(rows) for rows in sorted_rows]
+
+    starts, stops = np.array([0]), np.array([n])
+    run_begins = np.zeros(n + 2, dtype=bool)
+    runs: list[tuple[Ints, Ints]] = []
+    while True:
+        axis = len(runs) % features
+        runs.append((starts, stops))
+        run = np.maximum.accumulate(positions * run_begins[:n]) * n
+        order = sorted_rows[axis][np.sort(run + ranks[axis][order]) - run]
+        if (stops - starts).max() <= leaf_size:
+            return order, runs
+        middles = (starts + stops) // 2
+        run_begins[middles] = run_begins[middles + 1] = True
+        starts = np.column_stack([starts, middles + 1]).ravel()
+        stops = np.column_stack([middles, stops]).ravel()
+
+
+def _with(corner: Floats, axis: int, value: float) -> Floats:
+    moved = corner.copy()
+    moved[axis] = value
+    return moved
+
+
+def tree_is_faster(points: Floats, queries: int, k: int, built: bool) -> bool:
+    """Whether the tree beats a scan, by costs fitted to `benchmarks/search.py`.
+
+    The unit is the time that the scan spends on one point. Each added feature about doubles the
+    tree's cost, because the ball reaches into more cells: the curse of dimensionality.
+    """
+    n, features = points.shape
+    one_query = (300 + 25 * k) * 2.0 ** min(features - 2, 60)
+    to_start = 100_000 + (0 if built else 70 * n)
+    return bool(to_start + queries * one_query < queries * n)

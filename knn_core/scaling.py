@@ -1,0 +1,33 @@
+"""Standardising: measure each feature in its own standard deviations, so that units drop out."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from knn_core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """x ↦ (x − centre) / spread, feature by feature."""
+
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def none(cls, features: int) -> Self:
+        return cls(np.zeros(features), np.ones(features))
+
+    @classmethod
+    def learn(cls, points: Floats) -> Self:
+        """The mean and standard deviation of each feature. One that never varies keeps its unit."""
+        # Dividing by a power of two is exact, and keeps the squares below from overflowing.
+        size = np.ldexp(0.5, np.frexp(np.abs(points).max(axis=0))[1])
+        varies = points.min(axis=0) < points.max(axis=0)
+        small = points / size
+        return cls(small.mean(axis=0) * size, np.where(varies, small.std(axis=0) * size, 1.0))
+
+    def apply(self, values: Floats, feature: int | slice = slice(None)) -> Floats:
+        """Scale whole points, or the values of one feature."""
+        return np.asarray((values - self.centre[feature]) / self.spread[feature])

@@ -1,0 +1,118 @@
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from oracles import KINDS, PS, awkward_points
+from sklearn.neighbors import KNeighborsClassifier
+
+from knn_core import KNNClassifier, certify, decision_regions, make_population, regions
+
+
+def pixels(xs, ys):
+    return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+
+
+def assert_equals_predict(model, xs, ys, shades=0):
+    found = decision_regions(model, xs, ys, shades)
+    assert found.labels.shape == found.tied.shape == found.shade.shape == (len(ys), len(xs))
+    shares = model.predict_proba(pixels(xs, ys))
+    best = shares.max(axis=1)
+    tied = np.isclose(shares, best[:, None], rtol=1e-12, atol=0).sum(axis=1) > 1
+    assert (model.classes_[found.labels.ravel()] == model.predict(pixels(xs, ys))).all()
+    assert (found.tied.ravel() == tied).all()
+    assert (found.shade.ravel() == np.floor(best * shades + 1e-9)).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("p", PS)
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("ties", ["nearest", "first"])
+def test_equals_predict_at_every_pixel(kind, p, weights, ties):
+    rng = np.random.default_rng([KINDS.index(kind), PS.index(p), len(weights), len(ties)])
+    # Steps of 1/8 land on whole numbers and halves, where distances tie exactly.
+    xs, ys = np.arange(-44, 45) / 8, np.arange(-33, 34) / 8
+    for n in (rng.integers(1, 9), rng.integers(9, 60)):
+        X, y = awkward_points(kind, rng, n), rng.integers(0, rng.integers(2, 6), n)
+        k = int(rng.choice([1, 2, 3, 4, 6, 11, n, n + 2]))
+        model = KNNClassifier(k, p, weights, ties).fit(X, y)
+        assert_equals_predict(model, xs, ys, shades=int(rng.choice([0, 10])))
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize(
+    ("k", "classes", "shades"), [(1, 10, 0), (4, 3, 0), (40, 2, 0), (9, 4, 10)]
+)
+def test_equals_predict_on_a_fine_grid(weights, k, classes, shades):
+    X, y = make_population("mixture", classes=classes, seed=k).sample(300)
+    model = KNNClassifier(k, weights=weights).fit(X, y)
+    assert_equals_predict(model, np.linspace(-4, 4, 301), np.linspace(-3, 3, 257), shades)
+
+
+def test_equals_scikit_learn():
+    X, y = make_population("spirals", classes=3).sample(400)
+    xs = ys = np.linspace(-3, 3, 200)
+    found = decision_regions(KNNClassifier(6, 3, ties="first").fit(X, y), xs, ys)
+    expected = KNeighborsClassifier(6, p=3).fit(X, y).predict(pixels(xs, ys))
+    assert (found.labels.ravel() == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("xs", "ys"),
+    [
+        ([0.5], [0.5]),
+        ([], [1, 2]),
+        (np.linspace(-3, 3, 1000), [0]),
+        (np.linspace(3, -3, 40), np.geomspace(0.01, 9, 33)),
+        (np.random.default_rng(0).normal(size=50), [1, 1, 0, 2, 1]),
+        (np.linspace(-1e6, 1e6, 40), np.linspace(-1e6, 1e6, 40)),
+    ],
+)
+def test_any_grid_will_do(xs, ys):
+    assert_equals_predict(KNNClassifier(4).fit(*make_population("blobs").sample(60)), xs, ys)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize(("scale", "offset"), [(1e-305, 0), (1e-9, 1), (1, 1.7e9), (5e307, 0)])
+def test_any_scale_will_do(weights, scale, offset):
+    X, y = make_population("moons").sample(40)
+    axis = np.linspace(-2, 3, 50) * scale + offset
+    model = KNNClassifier(4, weights=weights).fit(X * scale + offset, y)
+    assert_equals_predict(model, axis, axis, shades=10)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_features_in_very_different_units(standardize):
+    model = KNNClassifier(1, standardize=standardize).fit([(20, 20000), (60, 130000)], [0, 1])
+    assert_equals_predict(model, np.linspace(20, 60, 90), np.linspace(20000, 130000, 70))
+
+
+def test_more_classes_than_fit_in_a_byte():
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    axis = np.linspace(-2, 2, 40)
+    assert_equals_predict(KNNClassifier(2).fit(X, np.arange(300)), axis, axis)
+
+
+def test_most_pixels_are_never_classified(monkeypatch):
+    classified = []
+
+    def counting(distances, *rest):
+        classified.append(len(distances))
+        return certify.classify(distances, *rest)
+
+    monkeypatch.setattr(regions, "classify", counting)
+    axis = np.linspace(-2, 3, 600)
+    decision_regions(KNNClassifier(15).fit(*make_population("moons").sample(200)), axis, axis)
+    assert 0 < sum(classified) < 0.05 * 600 * 600
+
+
+def test_memory_stays_bounded_when_nothing_can_be_proven():
+    # At p = ∞, points in one column are all equally far from most of this grid.
+    X = np.column_stack([np.zeros(400), np.linspace(0, 1, 400)])
+    model = KNNClassifier(3, math.inf).fit(X, np.arange(400) % 2)
+    tracemalloc.start()
+    found = decision_regions(model, np.linspace(5, 6, 400), np.linspace(0, 1, 400))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not found.labels.any()
+    assert peak < 60e6

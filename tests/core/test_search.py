@@ -1,0 +1,140 @@
+"""The scan and the kd-tree find the same, right neighbours."""
+
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from oracles import KINDS, PS, awkward_points, exact_neighbors
+from scipy.spatial import cKDTree
+
+from knn_core import KDTree, KNNClassifier, minkowski
+
+BOOK = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]
+
+
+def neighbors(X, Q, k, p=2, algorithm="scan"):
+    return KNNClassifier(k, p, algorithm=algorithm).fit(X, np.zeros(len(X))).kneighbors(Q)
+
+
+def outline(node):
+    return node and (BOOK[node.index], outline(node.left), outline(node.right))
+
+
+@pytest.fixture(params=["scan", "kdtree", "textbook tree"])
+def search(request):
+    if request.param == "textbook tree":
+        return lambda X, Q, k, p=2: KDTree(X, leaf_size=1).query(Q, k, p)
+    return lambda X, Q, k, p=2: neighbors(X, Q, k, p, request.param)
+
+
+@pytest.mark.parametrize("p", [1, 2, 3.5, math.inf])
+@pytest.mark.parametrize("features", [1, 2, 5, 20])
+def test_agrees_with_scipy(search, p, features):
+    X, Q = np.split(np.random.default_rng(0).normal(size=(700, features)), [600])
+    distances, rows = search(X, Q, 7, p)
+    expected_distances, expected_rows = cKDTree(X).query(Q, 7, p=p)
+    np.testing.assert_array_equal(rows, expected_rows)
+    np.testing.assert_allclose(distances, expected_distances, rtol=1e-13)
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, 5, math.inf])
+@pytest.mark.parametrize("k", [1, 4, 30])
+def test_equal_distances_go_to_the_lower_row(search, p, k):
+    X, Q = np.split(awkward_points("whole", np.random.default_rng(k), 230, 3), [200])
+    assert search(X, Q, k, p)[1].tolist() == [exact_neighbors(X, q, k, p) for q in Q]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("p", PS)
+def test_tree_and_scan_equal_a_full_sort(kind, p):
+    rng = np.random.default_rng([KINDS.index(kind), PS.index(p)])
+    for _ in range(12):
+        n, features = int(rng.choice([1, 2, 3, 7, 16, 33, 300])), int(rng.choice([1, 2, 3, 9]))
+        X, Q = np.split(awkward_points(kind, rng, n + 20, features), [n])
+        k = int(rng.choice([1, 2, 5, n, n + 3]))
+        table = minkowski(Q[:, None], X, p)
+        expected = np.argsort(table, axis=1, kind="stable")[:, :k]
+        tree = KDTree(X, leaf_size=int(rng.choice([1, 2, 5, 16])))
+        for distances, rows in (tree.query(Q, k, p), neighbors(X, Q, k, p)):
+            np.testing.assert_array_equal(rows, expected)
+            np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+
+
+@pytest.mark.parametrize(
+    ("X", "query", "p", "row", "expected"),
+    [
+        pytest.param([(50000, 0), (30000, 30000)], (0, 0), 100, 1, 30208.7, id="overflow"),
+        pytest.param([(0, 0.02), (0, 0.01)], (0, 0), 400, 1, 0.01, id="underflow"),
+        pytest.param([(1.7e9 + 3,), (1.7e9 + 1,)], (1.7e9,), 2, 1, 1, id="large offset"),
+        pytest.param([(4, 0), (5, 9), (6, 5)], (4.9, 5), 2, 2, 1.1, id="backtracking"),
+        pytest.param([(4, 0), (5, 9)], (6, 0), 2, 0, 2, id="empty near child"),
+        pytest.param(BOOK, (3, 4.5), 2, 0, 1.8028, id="Li Hang exercise 3.2"),
+    ],
+)
+def test_known_nearest(search, X, query, p, row, expected):
+    distances, rows = search(X, [query], 1, p)
+    assert rows.tolist() == [[row]]
+    assert distances[0, 0] == pytest.approx(expected, rel=2e-5)
+
+
+def test_no_queries_give_empty_answers(search):
+    distances, rows = search(BOOK, np.empty((0, 2)), 3)
+    assert distances.shape == rows.shape == (0, 3)
+
+
+def test_li_hang_example_3_2_builds_the_books_tree():
+    assert outline(KDTree(BOOK, leaf_size=1).root) == (
+        (7, 2),
+        ((5, 4), ((2, 3), None, None), ((4, 7), None, None)),
+        ((9, 6), ((8, 1), None, None), None),
+    )
+
+
+def test_the_books_cells_are_those_of_figure_3_3():
+    cells = KDTree(BOOK, leaf_size=1).cells([0, 0], [10, 10])
+    assert {BOOK[node.index]: (*low, *high) for node, low, high in cells} == {
+        (7, 2): (0, 0, 10, 10),
+        (5, 4): (0, 0, 7, 10),
+        (9, 6): (7, 0, 10, 10),
+        (2, 3): (0, 0, 7, 4),
+        (4, 7): (0, 4, 7, 10),
+        (8, 1): (7, 0, 10, 6),
+    }
+
+
+def test_cells_outside_the_box_or_too_deep_are_left_out():
+    cells = KDTree(BOOK, leaf_size=1).cells([0, 0], [6, 3], levels=2)
+    assert [(BOOK[node.index], *high) for node, _, high in cells] == [
+        ((7, 2), 6, 3),
+        ((5, 4), 6, 3),
+    ]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_node_is_the_upper_median_of_its_subtree(kind):
+    X = awkward_points(kind, np.random.default_rng(3), 150, 3)
+    nodes = [node for node, _, _ in KDTree(X, leaf_size=1).cells([-99] * 3, [99] * 3)]
+    assert sorted(node.index for node in nodes) == list(range(150))
+    for node in nodes:
+        ordered = sorted(node.rows, key=lambda row: (X[row, node.depth % 3], row))
+        assert node.index == ordered[len(ordered) // 2]
+        assert set(node.left.rows if node.left else []) == set(ordered[: len(ordered) // 2])
+
+
+def test_copies_of_one_point_make_a_balanced_tree():
+    tree = KDTree(np.ones((2000, 2)), leaf_size=1)
+    assert tree.height == 11
+    assert tree.query([[1, 1]], k=2000)[1].tolist() == [list(range(2000))]
+
+
+@pytest.mark.parametrize("algorithm", ["scan", "kdtree"])
+@pytest.mark.parametrize(("kind", "k"), [("gaussian", 5), ("identical", 5), ("gaussian", 3000)])
+def test_memory_does_not_grow_with_queries_times_points(algorithm, kind, k):
+    X = awkward_points(kind, np.random.default_rng(0), 5000)
+    model = KNNClassifier(k, algorithm=algorithm).fit(X, np.arange(5000) % 2)
+    tracemalloc.start()
+    model.predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5000 * 5000 * 8 / 2
