@@ -1,0 +1,128 @@
+"""Asking knn_core about a scene, and not asking again while the question stays the same."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from knn_app.datasets import Points
+from knn_app.scene import Scene
+from knn_app.viewport import Viewport
+from knn_core import Explanation, KDTree, KNNClassifier, Regions, decision_regions
+from knn_core.arrays import Ints
+
+SHADES = 10
+_DRAG_SECONDS = 0.04  # what the regions may take while something is being dragged
+_FREE_CHECK = 2_000_000  # points × k up to which mistakes are counted without being asked for
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Memo:
+    """Remembers the latest result of each function, so its size is bounded by the code."""
+
+    def __init__(self) -> None:
+        self._latest: dict[object, tuple[object, Any]] = {}
+
+    def __call__(
+        self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        if work not in self._latest or self._latest[work][0] != (args, kwargs):
+            self._latest[work] = (args, kwargs), work(*args, **kwargs)
+        return cast(Result, self._latest[work][1])
+
+
+@dataclass(frozen=True, eq=False)
+class RegionMap:
+    """The regions of one viewport."""
+
+    regions: Regions
+    classes: Ints  # the class number of each of `regions.labels`
+    shades: int
+    viewport: Viewport
+    density: float  # image pixels to a CSS pixel
+    coarse: bool  # less sharp than the screen even at rest, to bound the work
+    tied_share: float
+
+
+@dataclass(frozen=True)
+class Results:
+    """What knn_core says about a scene. With no points there is nothing to say."""
+
+    votes: tuple[Explanation, ...] = ()  # one for each query
+    mistakes: Ints | None = None  # rows of the training points that the model gets wrong
+    map: RegionMap | None = None
+    tree: KDTree | None = None
+
+
+class Analyst:
+    """Works out the results for one visitor's scenes, one after another."""
+
+    def __init__(self) -> None:
+        self._memo = Memo()
+        self._map: RegionMap | None = None
+        self._mapped: object = None
+        self._seconds_when_sharp = 0.0
+
+    def study(self, scene: Scene, viewport: Viewport | None, live: bool = False) -> Results:
+        points, settings = scene.points, scene.settings
+        if not len(points):
+            return Results()
+        k = min(settings.k, len(points))
+        model = self._memo(_fit, points, k, settings.p, settings.weights, settings.ties)
+        check = settings.mistakes or k * len(points) <= _FREE_CHECK
+        shades = SHADES if settings.shading else 0
+        return Results(
+            votes=tuple(model.explain(query) for query in scene.queries),
+            mistakes=self._memo(_mistakes, model, points) if check else None,
+            map=self._regions(model, viewport, shades, live)
+            if viewport and settings.regions
+            else None,
+            tree=self._memo(_textbook_tree, points) if settings.tree else None,
+        )
+
+    def _regions(
+        self, model: KNNClassifier, viewport: Viewport, shades: int, live: bool
+    ) -> RegionMap:
+        """Sharp regions. During a drag, slow ones get fewer pixels, each of them still exact."""
+        sharp = density = min(viewport.sharpest, _affordable_density(model, viewport, shades))
+        question = (model, viewport, shades)
+        if self._map and question == self._mapped and (live or self._map.density == sharp):
+            return self._map
+        # The work grows a little faster than the length of the boundaries in pixels.
+        if live and self._seconds_when_sharp > _DRAG_SECONDS:
+            density *= max(0.2, (_DRAG_SECONDS / self._seconds_when_sharp) ** (1 / 1.3))
+
+        start = time.perf_counter()
+        regions = decision_regions(model, *viewport.pixel_centres(density), shades)
+        self._seconds_when_sharp = (time.perf_counter() - start) * (sharp / density) ** 1.3
+        coarse = sharp < min(1, viewport.sharpest)
+        tied_share = np.count_nonzero(regions.tied) / regions.tied.size
+        self._map = RegionMap(
+            regions, model.classes_, shades, viewport, density, coarse, tied_share
+        )
+        self._mapped = question
+        return self._map
+
+
+def _affordable_density(model: KNNClassifier, viewport: Viewport, shades: int) -> float:
+    """Under distance weights no vote can be counted for a whole cell, so work is pixels × k."""
+    if model.weights == "uniform":
+        return np.inf
+    pixels = (2e8 if shades else 1e9) / model.k
+    return float(np.sqrt(pixels / viewport.screen.plot_size.prod()))
+
+
+def _fit(points: Points, k: int, p: float, weights: str, ties: str) -> KNNClassifier:
+    return KNNClassifier(k, p, weights, ties).fit(points.X, points.y)
+
+
+def _mistakes(model: KNNClassifier, points: Points) -> Ints:
+    return np.flatnonzero(model.predict(points.X) != points.y)
+
+
+def _textbook_tree(points: Points) -> KDTree:
+    return KDTree(points.X, leaf_size=1)

@@ -1,0 +1,35 @@
+// Makes an element's content match some HTML by changing only what differs, so that focus, scroll
+// position and a half-finished click all survive a new frame.
+
+export function patch(element, html) {
+  if (element.patchedWith === html) return;
+  element.patchedWith = html;
+  patchChildren(element, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+}
+
+function patchChildren(parent, wanted) {
+  const present = [...parent.childNodes];
+  const targets = [...wanted.childNodes];
+  targets.forEach((target, i) => {
+    const node = present[i];
+    if (!node) parent.append(target);
+    else if (node.nodeName !== target.nodeName) node.replaceWith(target);
+    else if (!node.isEqualNode(target)) patchNode(node, target);
+  });
+  present.slice(targets.length).forEach((node) => node.remove());
+}
+
+function patchNode(node, target) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    node.nodeValue = target.nodeValue;
+    return;
+  }
+  for (const { name, value } of target.attributes) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  if (target.hasAttribute("data-keep")) return; // its content belongs to another module
+  for (const name of node.getAttributeNames()) {
+    if (!target.hasAttribute(name)) node.removeAttribute(name);
+  }
+  patchChildren(node, target);
+}

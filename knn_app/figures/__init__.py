@@ -1,0 +1,1 @@
+"""Scenes and results in, Plotly figures out, as plain dicts. Nothing here knows Streamlit."""

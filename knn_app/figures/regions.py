@@ -1,0 +1,71 @@
+"""Decision regions as one palette PNG, which draws several times faster than a heat map."""
+
+import base64
+import io
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
+
+from knn_app.analysis import SHADES, RegionMap
+from knn_app.figures.style import INK, LOOKS
+
+# The palette holds a run of tints for each class, and then the inks for borders and hatching.
+_TINTS = SHADES + 1
+_PLAIN_TINT = 7
+BORDER = len(LOOKS) * _TINTS
+HATCH = BORDER + 1
+
+
+def region_image(found: RegionMap) -> dict[str, Any]:
+    """An entry for `layout.images` that fills the viewport."""
+    colours, opacities = _palette()
+    image = Image.fromarray(_paint(found))
+    image.putpalette(colours)
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=1, transparency=opacities)
+    (left, bottom), (right, top) = found.viewport.corners.tolist()
+    return {
+        "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
+        "xref": "x",
+        "yref": "y",
+        "x": left,
+        "y": top,
+        "sizex": right - left,
+        "sizey": top - bottom,
+        "sizing": "stretch",
+        "layer": "below",
+    }
+
+
+def _paint(found: RegionMap) -> NDArray[np.uint8]:
+    regions = found.regions
+    classes: NDArray[np.uint8] = (found.classes * _TINTS).astype(np.uint8).take(regions.labels)
+    pixels = classes + (regions.shade.astype(np.uint8) if found.shades else np.uint8(_PLAIN_TINT))
+
+    if found.tied_share:
+        height, width = pixels.shape
+        period = max(3, round(7 * found.density))
+        stripe = np.arange(height + width - 1) % period < max(1, round(found.density))
+        pixels[regions.tied & np.lib.stride_tricks.sliding_window_view(stripe, width)] = HATCH
+
+    pixels[1:][classes[1:] != classes[:-1]] = BORDER
+    pixels[:, 1:][classes[:, 1:] != classes[:, :-1]] = BORDER
+    if found.density >= 1.5:  # a second pixel keeps the line as heavy as on a plain screen
+        pixels[:-1][classes[1:] != classes[:-1]] = BORDER
+        pixels[:, :-1][classes[:, 1:] != classes[:, :-1]] = BORDER
+    return pixels
+
+
+@cache
+def _palette() -> tuple[bytes, bytes]:
+    """Colours and their opacities. Tints are see-through, so they suit any background."""
+    strengths = np.interp(np.arange(_TINTS), [0, 5, SHADES], [0.03, 0.11, 0.42]).tolist()
+    entries = [(look.colour, strength) for look in LOOKS for strength in strengths]
+    entries += [(INK, 0.62), (INK, 0.45)]
+    return (
+        b"".join(bytes(ImageColor.getrgb(colour)) for colour, _ in entries),
+        bytes(round(255 * strength) for _, strength in entries),
+    )

@@ -1,0 +1,33 @@
+"""A small picture of each data set, drawn from the data itself."""
+
+from functools import cache
+
+import numpy as np
+
+from knn_app.datasets import load
+from knn_app.figures.style import LOOKS
+from knn_app.settings import Settings
+from knn_core import SHAPES
+
+
+@cache
+def thumbnail(data: str) -> str:
+    """An SVG image, 100 units square. Generators use little noise, to show their shape."""
+    settings = Settings(n=500 if data == "checkerboard" else 220).with_value("data", data)
+    if data in SHAPES:
+        settings = settings.with_value("noise", settings.noise / 2)
+    points = load(settings).points
+    if len(points):
+        low, high = points.X.min(axis=0), points.X.max(axis=0)
+        spots = np.round([10, 90] + (points.X - low) / (high - low) * [80, -80]).astype(int)
+        drawing = "".join(
+            f'<path stroke="{LOOKS[label].colour}" stroke-width="{6 if len(points) > 9 else 18}" '
+            f'd="{"".join(f"M{x},{y}h0" for x, y in spots[points.y == label])}"/>'
+            for label in np.unique(points.y)
+        )
+    else:
+        drawing = '<path stroke="#8892a4" stroke-width="5" d="M50,28V72M28,50H72"/>'
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke-linecap="round">'
+        f"{drawing}</svg>"
+    )

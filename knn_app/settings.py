@@ -1,0 +1,110 @@
+"""Every setting, in one table that gives its default, its limits and its spelling in a link."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from knn_core import SHAPES
+from knn_core.vote import TIES, WEIGHTS
+
+MAX_POINTS = 20_000
+MAX_CLASSES = 10
+MAX_COORDINATE = 1e9
+
+DATA = (*SHAPES, "penguins", "iris", "four-points", "blank")
+LANGUAGES = ("en", "zh")
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+
+    def parse(self, text: str) -> float:
+        value = float(text.replace("∞", "inf"))
+        if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
+            raise ValueError(text)
+        return int(value) if self.whole else value
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]
+
+    def parse(self, text: str) -> str:
+        return self.options[self.options.index(text.strip().lower())]
+
+
+class Switch:
+    def parse(self, text: str) -> bool:
+        word = Choice(("1", "true", "on", "yes", "0", "false", "off", "no")).parse(text)
+        return word in {"1", "true", "on", "yes"}
+
+
+Kind = Number | Choice | Switch
+
+
+def _setting(default: Any, kind: Kind) -> Any:
+    return field(default=default, metadata={"kind": kind})
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Which points there are.
+    data: str = _setting("moons", Choice(DATA))
+    n: int = _setting(200, Number(0, MAX_POINTS, whole=True))
+    noise: float = _setting(SHAPES["moons"].noise, Number(0, 10))
+    classes: int = _setting(SHAPES["moons"].classes, Number(2, MAX_CLASSES, whole=True))
+    balance: float = _setting(1.0, Number(0.01, 1))
+    flip: float = _setting(0.0, Number(0, 1))
+    seed: int = _setting(0, Number(0, 2**32 - 1, whole=True))
+    # How they classify.
+    k: int = _setting(15, Number(1, MAX_POINTS, whole=True))
+    p: float = _setting(2.0, Number(1, math.inf))
+    weights: str = _setting("uniform", Choice(WEIGHTS))
+    ties: str = _setting("nearest", Choice(TIES))
+    # What is drawn.
+    regions: bool = _setting(True, Switch())
+    shading: bool = _setting(False, Switch())
+    mistakes: bool = _setting(False, Switch())
+    circle: bool = _setting(True, Switch())
+    tree: bool = _setting(False, Switch())
+    depth: int = _setting(4, Number(1, MAX_POINTS.bit_length(), whole=True))
+    lang: str = _setting("en", Choice(LANGUAGES))
+
+    def kind(self, name: str) -> Kind:
+        """What `name` may be set to, given the data."""
+        if name == "classes" and self.data in SHAPES:
+            return Number(2, SHAPES[self.data].most_classes, whole=True)
+        return KINDS[name]
+
+    def with_value(self, name: str, value: object) -> "Settings":
+        """A copy with one setting changed. Raises ValueError if the value is not allowed."""
+        changes: dict[str, Any] = {name: self.kind(name).parse(str(value))}
+        if name == "data":
+            changes |= _what_suits(changes["data"])
+        return replace(self, **changes)
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """The settings that decide which points there are."""
+        return {name: getattr(self, name) for name in RECIPE}
+
+
+KINDS: dict[str, Kind] = {item.name: item.metadata["kind"] for item in fields(Settings)}
+RECIPE = ("data", "n", "noise", "classes", "balance", "flip", "seed")
+
+
+def _what_suits(data: str) -> dict[str, Any]:
+    if data in SHAPES:
+        return {"noise": SHAPES[data].noise, "classes": SHAPES[data].classes}
+    # The four points are a worked example, and the first few drawn points need a small k.
+    return {"four-points": {"k": 2}, "blank": {"k": 1}}.get(data, {})
+
+
+def spell(value: object) -> str:
+    """A value as a link holds it: the shortest text that parses back to it."""
+    if isinstance(value, bool):
+        return str(int(value))
+    return str(value).removesuffix(".0")

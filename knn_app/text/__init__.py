@@ -1,0 +1,30 @@
+"""Every word that a visitor sees, in one TOML file a language."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+
+class Catalogue:
+    """`say("vote.winner", name="B")` gives plain text; whoever shows it escapes it."""
+
+    def __init__(self, lang: str) -> None:
+        source = files(__name__).joinpath(f"{lang}.toml").read_text(encoding="utf-8")
+        self.entries: dict[str, str] = {
+            f"{section}.{name}": text
+            for section, texts in tomllib.loads(source).items()
+            for name, text in texts.items()
+        }
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """A key ending in `_one`, where there is one, is used when `count` is 1."""
+        singular = self.entries.get(f"{key}_one") if values.get("count") == 1 else None
+        return (singular or self.entries[key]).format(**values)
+
+    def list(self, items: list[str]) -> str:
+        """A, B and C"""
+        head = self("words.comma").join(items[:-1])
+        return self("words.and", head=head, last=items[-1]) if head else items[-1]
+
+
+catalogue = cache(Catalogue)

@@ -1,0 +1,94 @@
+"""The sidebar: which data, and the rules of the vote."""
+
+import base64
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from knn_app.figures.thumbnails import thumbnail
+from knn_app.settings import DATA, LANGUAGES, Settings
+from knn_app.text import Catalogue, catalogue
+from knn_app.workspace import Workspace
+from knn_core import SHAPES
+from knn_core.vote import TIES, WEIGHTS
+
+_SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 5000, 10_000, 20_000)
+
+
+def shown(settings: Settings) -> object:
+    """The settings that have a widget here."""
+    return settings.recipe, settings.weights, settings.ties, settings.lang
+
+
+def show(workspace: Workspace, say: Catalogue) -> None:
+    settings = workspace.scene.settings
+
+    def control(widget: Callable[..., Any], name: str, **options: Any) -> None:
+        """A widget that shows a setting of the scene, and edits it."""
+        key, value = f"setting-{name}", getattr(settings, name)
+        if st.session_state.get(key) != value:
+            st.session_state[key] = value
+        widget(
+            say(f"setting.{name}"),
+            key=key,
+            on_change=lambda: workspace.set(name, st.session_state[key]),
+            **options,
+        )
+
+    st.title(say("words.title"), anchor=False)
+    st.html(_thumbnail_style())
+    with st.container(key="datasets"):
+        for data in DATA:
+            st.button(
+                say(f"data.{data}"),
+                key=f"data-{data}",
+                type="primary" if data == settings.data else "secondary",
+                on_click=workspace.set,
+                args=("data", data),
+                width="stretch",
+            )
+
+    with st.container():  # always one element, so that what follows keeps its state
+        if settings.data in SHAPES:
+            _generator_controls(control, settings, say)
+        else:
+            st.caption(say(f"about.{settings.data}"))
+
+    with st.expander(say("setting.rules")):
+        control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))
+        control(st.radio, "ties", options=TIES, format_func=lambda x: say(f"ties.{x}"))
+    control(
+        st.radio,
+        "lang",
+        options=LANGUAGES,
+        format_func=lambda lang: catalogue(lang)("words.own_name"),
+        horizontal=True,
+        label_visibility="collapsed",
+    )
+
+
+def _generator_controls(control: Callable[..., None], settings: Settings, say: Catalogue) -> None:
+    has_structure = settings.data != "noise"
+    control(st.select_slider, "n", options=sorted({*_SIZES, settings.n}))
+    if has_structure:
+        control(st.slider, "noise", min_value=0.0, max_value=max(1.2, settings.noise), step=0.01)
+    with st.expander(say("setting.more")):
+        if (most := SHAPES[settings.data].most_classes) > 2:
+            control(st.slider, "classes", min_value=2, max_value=most)
+        share = {"step": 0.01, "format": "percent"}
+        control(st.slider, "balance", min_value=0.01, max_value=1.0, **share)
+        if has_structure:
+            control(st.slider, "flip", min_value=0.0, max_value=max(0.5, settings.flip), **share)
+        control(st.number_input, "seed", min_value=0, max_value=2**32 - 1)
+
+
+@cache
+def _thumbnail_style() -> str:
+    rules = (
+        f".st-key-data-{data} button {{ background-image: "
+        f"url(data:image/svg+xml;base64,{base64.b64encode(thumbnail(data).encode()).decode()}) }}"
+        for data in DATA
+    )
+    return f"<style>{''.join(rules)}</style>"

@@ -1,0 +1,180 @@
+"""One visitor's work: the scene, its undo history and the view, and the edits that change them."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from knn_app.datasets import Points, Spot
+from knn_app.links import Ignored, read_link
+from knn_app.scene import Scene, TooManyPoints
+from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, Number
+from knn_app.viewport import Screen, Viewport, Window
+from knn_core.arrays import Floats
+from knn_core.checks import as_points
+from knn_core.randomness import polar, uniforms
+
+UNDO_STEPS = 200
+
+Edit = Mapping[str, Any]
+
+
+class Workspace:
+    def __init__(self, link: Mapping[str, str], lang: str = "en") -> None:
+        self.usual_lang = lang
+        self.scene, ignored = read_link(link, lang)
+        self.notices: list[Ignored | str] = [*ignored]  # a string is a key of the text catalogue
+        self.window = Window.around(self.scene)
+        self.screen: Screen | None = None  # until the browser has said
+        self.live = False  # something is being dragged
+        self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
+        self.future: list[Scene] = []
+        self._stroke: object = None  # the gesture that made the latest undo step
+        self._held: tuple[object, int | None] = (None, None)  # a drag, and the row that it holds
+
+    @property
+    def viewport(self) -> Viewport | None:
+        return Viewport(self.window, self.screen) if self.screen else None
+
+    def apply(self, edit: Edit) -> None:
+        """Carry out one edit from the browser. One that cannot be done changes nothing."""
+        self.live = bool(edit.get("live"))
+        try:
+            self._apply(edit)
+        except TooManyPoints:
+            self.notices = ["notice.too_many_points"]
+        except (ValueError, TypeError, LookupError, OverflowError):
+            self.notices = ["notice.bad_edit"]
+
+    def set(self, name: str, value: object) -> None:
+        try:
+            scene = self.scene.with_setting(name, value)
+        except ValueError:
+            self.notices = [Ignored(name, str(value), self.scene.settings.kind(name))]
+            return
+        if (
+            scene.points is self.scene.points
+            and scene.settings.recipe == self.scene.settings.recipe
+        ):
+            self.scene, self.notices = scene, []
+            return
+        self.notices = ["notice.edits_replaced"] if self.scene.edited else []
+        self._record(scene, gesture=None)
+        self._let_go()
+        if name == "data" or not (self.viewport and self.viewport.shows(scene.points.X)):
+            self.window = Window.around(scene)
+
+    def _apply(self, edit: Edit) -> None:
+        match edit["op"]:
+            case "set":
+                self.set(edit["name"], edit["value"])
+            case "query":
+                self.scene = self.scene.with_query(edit["index"], _spot(edit["at"]))
+            case "add" | "move" | "spray" | "erase" | "relabel" | "clear":
+                self._record(self._drawn(edit), edit.get("gesture"))
+                self.notices = []
+            case "undo":
+                self._travel(self.past, self.future)
+            case "redo":
+                self._travel(self.future, self.past)
+            case "view":
+                size = [Number(1e-12, 1e12).parse(str(side)) for side in edit["size"]]
+                self.window = Window(_spot(edit["centre"]), (size[0], size[1]))
+            case "fit":
+                self.window = Window.around(self.scene)
+            case "screen":
+                width, height = (
+                    int(np.clip(edit[side], 100, 8000)) for side in ("width", "height")
+                )
+                self.screen = Screen(width, height, Number(0.1, 20).parse(str(edit["density"])))
+            case "restore":
+                self._restore(edit["address"], edit["points"])
+            case "dismiss":
+                self.notices = []
+            case unknown:
+                raise ValueError(unknown)
+
+    def _drawn(self, edit: Edit) -> Scene:
+        """The scene after a drawing tool has been used."""
+        scene, tool = self.scene, edit["op"]
+        if tool == "clear":
+            return scene.erasing(np.ones(len(scene.points), dtype=bool))
+        path, reach = _spots(edit["path"]), float(edit["reach"])
+        label = _label(edit["label"])
+        if tool == "add":
+            return scene.adding(path, label)
+        if tool == "spray":
+            chance = uniforms(len(path), 2, len(scene.points), edit["gesture"])
+            drops = polar(reach * np.sqrt(chance[:, 0]), 2 * np.pi * chance[:, 1])
+            return scene.adding(path + drops, label)
+        if tool == "move":
+            return self._dragged(edit, _spot(path[-1]), reach, label)
+        if len(path) == 1:  # a click takes one point, and a stroke all that it touches
+            chosen = np.arange(len(scene.points)) == scene.point_at(_spot(path[0]), reach)
+        else:
+            chosen = scene.points_along(path, reach)
+        return scene.erasing(chosen) if tool == "erase" else scene.relabelling(chosen, label)
+
+    def _dragged(self, edit: Edit, to: Spot, reach: float, label: int) -> Scene:
+        # The point is chosen here, from the current scene: the browser's picture may be behind.
+        scene = self.scene
+        if self._held[0] != edit["gesture"]:
+            row = scene.point_at(_spot(edit["start"]), reach)
+            if row is None and edit["orAdd"]:
+                row, scene = len(scene.points), scene.adding(np.array([to]), label)
+            self._held = (edit["gesture"], row)
+        row = self._held[1]
+        return scene if row is None else scene.moving(row, to)
+
+    def _record(self, scene: Scene, gesture: object) -> None:
+        """Make `scene` current. All the edits of one gesture are a single undo step."""
+        if scene is self.scene:
+            return
+        if gesture is None or gesture != self._stroke:
+            self.past.append(self.scene)
+        self.scene, self._stroke = scene, gesture
+        self.future.clear()
+
+    def _travel(self, source: deque[Scene] | list[Scene], to: deque[Scene] | list[Scene]) -> None:
+        """Undo or redo. That is about points: k, p and the rest stay, unless the data changes."""
+        if not source:
+            return
+        now, then = self.scene, source.pop()
+        to.append(now)
+        if then.settings.data == now.settings.data:
+            settings = replace(now.settings, **then.settings.recipe)
+            self.scene = replace(now, settings=settings, dataset=then.dataset, points=then.points)
+        else:
+            self.scene = replace(then, settings=replace(then.settings, lang=now.settings.lang))
+            self.window = Window.around(then)
+        self.notices = []
+        self._let_go()
+
+    def _let_go(self) -> None:
+        """Rows may have changed, so a drag that is still going must not move whatever is there."""
+        self._stroke, self._held = None, (self._held[0], None)
+
+    def _restore(self, address: str, points: Mapping[str, Any] | None) -> None:
+        """Take up what the browser showed before a refresh or a lost connection."""
+        scene, _ = read_link(dict(parse_qsl(address)), self.usual_lang)
+        if points is not None:
+            labels = np.array([_label(label) for label in points["y"]], dtype=np.intp)
+            X = _spots(np.reshape(points["X"], (len(labels), 2)))
+            scene = scene.with_points(Points(X, labels))
+        self.scene, self.window, self.notices = scene, Window.around(scene), []
+
+
+def _spots(values: Any) -> Floats:
+    return as_points("spots", values, features=2).clip(-MAX_COORDINATE, MAX_COORDINATE)
+
+
+def _spot(value: Any) -> Spot:
+    x, y = _spots([value])[0].tolist()
+    return x, y
+
+
+def _label(value: object) -> int:
+    return int(Number(0, MAX_CLASSES - 1, whole=True).parse(str(value)))

@@ -1,0 +1,134 @@
+"""Start the app and drive it in Chromium. The browser tests and benchmarks share this."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[1]
+KNN_LAB = shutil.which("knn-lab", path=Path(sys.executable).parent)
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "device_scale_factor": 2,
+    "has_touch": True,
+    "is_mobile": True,
+}
+GRAPH = "document.querySelector('[data-knn-canvas] .js-plotly-plot')"
+
+
+def find_chromium():
+    names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(command, port, **options):
+    """Runs a server until the block ends, and gives its address."""
+    with subprocess.Popen([*map(str, command)], stdin=subprocess.DEVNULL, **options) as process:
+        try:
+            for _ in range(600):
+                assert process.poll() is None, f"{command} stopped"
+                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}/"
+        finally:
+            process.kill()
+
+
+def knn_lab(port=None, command=KNN_LAB, **options):
+    port = port or free_port()
+    return serving([command, "--no-browser", "--port", port], port, **options)
+
+
+class Lab:
+    """The playground, as a visitor sees it. Places are in the plane's own coordinates."""
+
+    def __init__(self, page, address):
+        self.page = page
+        self.canvas = page.locator("[data-knn-canvas]")
+        page.goto(address)
+        self.wait()
+
+    def wait(self):
+        """Until every edit so far has been answered and drawn."""
+        self.page.wait_for_selector('[data-knn-canvas][data-k][aria-busy="false"]', timeout=60_000)
+
+    def read(self, expression):
+        self.wait()
+        return self.page.evaluate(f"() => {{ const graph = {GRAPH}; return {expression}; }}")
+
+    def text(self, selector):
+        self.wait()
+        return self.page.locator(selector).inner_text()
+
+    def number(self, name):
+        self.wait()
+        return int(self.canvas.get_attribute(f"data-{name}"))
+
+    def points(self):
+        """(x, y, class) of every drawn point, in row order."""
+        rows = "graph.data.flatMap(t => t.x.map((x, i) => [t.customdata[i], x, t.y[i], t.meta]))"
+        return [tuple(point[1:]) for point in sorted(self.read(rows))]
+
+    def shapes(self, name):
+        return self.read(f"(graph.layout.shapes ?? []).filter(s => s.name.startsWith('{name}'))")
+
+    def queries(self):
+        return [(star["xanchor"], star["yanchor"]) for star in self.shapes("query")]
+
+    def ranges(self):
+        return self.read("[...graph._fullLayout.xaxis.range, ...graph._fullLayout.yaxis.range]")
+
+    def picture(self):
+        return self.read("graph.layout.images?.[0]?.source")
+
+    def pixels(self, *places):
+        """Where places are on the screen, by Plotly's own axes."""
+        return self.read(
+            f"""{[[float(x), float(y)] for x, y in places]}.map(([x, y]) => {{
+                const box = graph.getBoundingClientRect(), {{xaxis, yaxis}} = graph._fullLayout;
+                return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
+            }})"""
+        )
+
+    def click(self, *places):
+        for pixel in self.pixels(*places):
+            self.page.mouse.click(*pixel)
+
+    def drag(self, *places, release=True, button="left"):
+        first, *rest = self.pixels(*places)
+        self.page.mouse.move(*first)
+        self.page.mouse.down(button=button)
+        for pixel in rest:
+            self.page.mouse.move(*pixel, steps=6)
+        if release:
+            self.page.mouse.up(button=button)
+
+    def choose(self, name, value):
+        self.page.locator(f'input[name="{name}"][value="{value}"]').check()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def slider(self, name):
+        return self.page.locator(f'input[type=range][name="{name}"]')
+
+    def on_track(self, name, fraction):
+        """The pixel at a fraction of a slider's track."""
+        box = self.slider(name).bounding_box()
+        return box["x"] + 11 + fraction * (box["width"] - 22), box["y"] + box["height"] / 2
+
+    def type(self, name, value):
+        field = self.page.locator(f'input[type=text][name="{name}"]')
+        field.fill(str(value))
+        field.press("Enter")
