@@ -41,7 +41,8 @@ def frames_a_second(lab, start, swing, seconds=2.5):
     """Press at `start`, swing to and fro, and count the frames that show something new."""
     lab.read(
         """(window.seen = [], graph.removeAllListeners("plotly_react"), graph.on("plotly_react",
-        () => { const now = [graph.layout.images?.[0]?.source, graph.layout.shapes.at(-1).xanchor];
+        () => { const {images, shapes} = graph.layout;
+                const now = [graph.data[0].x, images?.[0]?.source, JSON.stringify(shapes)];
                 if (now.some((part, i) => part !== seen.at(-1)?.[i])) seen.push(now); }), 0)"""
     )
     mouse, began = lab.page.mouse, time.perf_counter()

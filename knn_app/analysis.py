@@ -15,7 +15,7 @@ from knn_core.arrays import Ints
 
 SHADES = 10
 _DRAG_SECONDS = 0.04  # what the regions may take while something is being dragged
-_FREE_CHECK = 2_000_000  # points × k up to which mistakes are counted without being asked for
+_QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -73,7 +73,7 @@ class Analyst:
             return Results()
         k = min(settings.k, len(points))
         model = self._memo(_fit, points, k, settings.p, settings.weights, settings.ties)
-        check = settings.mistakes or k * len(points) <= _FREE_CHECK
+        check = settings.mistakes or len(points) * (k + 50) <= _QUICK_COUNT
         shades = SHADES if settings.shading else 0
         return Results(
             votes=tuple(model.explain(query) for query in scene.queries),

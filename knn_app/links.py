@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 from knn_app.datasets import Spot
 from knn_app.scene import Scene
-from knn_app.settings import KINDS, MAX_COORDINATE, RECIPE, Kind, Number, Settings, spell
-from knn_core import SHAPES
+from knn_app.settings import KINDS, MAX_COORDINATE, Kind, Number, Settings, spell
 
 MAX_QUERIES = 4
 
@@ -26,7 +25,9 @@ def read_link(parameters: Mapping[str, str], lang: str = "en") -> tuple[Scene, l
     given = {name.strip().lower(): text for name, text in parameters.items()}
     settings, ignored = Settings(lang=lang), []
     for name in KINDS:  # in the table's order, so that the data's own defaults come first
-        if name in given:
+        if name in given and not settings.uses(name):
+            ignored.append(Ignored(name, given[name]))
+        elif name in given:
             try:
                 settings = settings.with_value(name, given[name])
             except ValueError:
@@ -44,13 +45,12 @@ def read_link(parameters: Mapping[str, str], lang: str = "en") -> tuple[Scene, l
 def write_link(scene: Scene, lang: str = "en") -> str:
     """The query string that `read_link` turns back into this scene, less any drawn points."""
     settings = scene.settings
-    generated = settings.data in SHAPES
     usual = Settings(lang=lang).with_value("data", settings.data)
     always = {"data", "n", "noise", "seed", "k", "p"}
     parts = {
         name: spell(getattr(settings, name))
         for name in KINDS
-        if (generated or name == "data" or name not in RECIPE)
+        if settings.uses(name)
         and (name in always or getattr(settings, name) != getattr(usual, name))
     }
     if scene.queries != scene.dataset.first_queries():

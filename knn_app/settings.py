@@ -73,6 +73,9 @@ class Settings:
     depth: int = _setting(4, Number(1, MAX_POINTS.bit_length(), whole=True))
     lang: str = _setting("en", Choice(LANGUAGES))
 
+    def uses(self, name: str) -> bool:
+        return self.data in SHAPES or name == "data" or name not in RECIPE
+
     def kind(self, name: str) -> Kind:
         """What `name` may be set to, given the data."""
         if name == "classes" and self.data in SHAPES:

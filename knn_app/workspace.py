@@ -14,7 +14,7 @@ from knn_app.scene import Scene, TooManyPoints
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, Number
 from knn_app.viewport import Screen, Viewport, Window
 from knn_core.arrays import Floats
-from knn_core.checks import as_points
+from knn_core.checks import as_points, check_between
 from knn_core.randomness import polar, uniforms
 
 UNDO_STEPS = 200
@@ -62,8 +62,9 @@ class Workspace:
             self.scene, self.notices = scene, []
             return
         self.notices = ["notice.edits_replaced"] if self.scene.edited else []
-        self._record(scene, gesture=None)
         self._let_go()
+        # Turning a generator's dials is one undo step, so it cannot push a drawing out of reach.
+        self._record(scene, gesture=None if name == "data" else "dials")
         if name == "data" or not (self.viewport and self.viewport.shows(scene.points.X)):
             self.window = Window.around(scene)
 
@@ -81,7 +82,7 @@ class Workspace:
             case "redo":
                 self._travel(self.future, self.past)
             case "view":
-                size = [Number(1e-12, 1e12).parse(str(side)) for side in edit["size"]]
+                size = [check_between("size", side, 1e-12, 1e12) for side in edit["size"]]
                 self.window = Window(_spot(edit["centre"]), (size[0], size[1]))
             case "fit":
                 self.window = Window.around(self.scene)
@@ -89,7 +90,9 @@ class Workspace:
                 width, height = (
                     int(np.clip(edit[side], 100, 8000)) for side in ("width", "height")
                 )
-                self.screen = Screen(width, height, Number(0.1, 20).parse(str(edit["density"])))
+                self.screen = Screen(
+                    width, height, check_between("density", edit["density"], 0.1, 20)
+                )
             case "restore":
                 self._restore(edit["address"], edit["points"])
             case "dismiss":
@@ -102,7 +105,7 @@ class Workspace:
         scene, tool = self.scene, edit["op"]
         if tool == "clear":
             return scene.erasing(np.ones(len(scene.points), dtype=bool))
-        path, reach = _spots(edit["path"]), float(edit["reach"])
+        path, reach = _spots(edit["path"]), check_between("reach", edit["reach"], 0, MAX_COORDINATE)
         label = _label(edit["label"])
         if tool == "add":
             return scene.adding(path, label)
@@ -150,12 +153,12 @@ class Workspace:
         else:
             self.scene = replace(then, settings=replace(then.settings, lang=now.settings.lang))
             self.window = Window.around(then)
-        self.notices = []
+        self.notices, self._stroke = [], None
         self._let_go()
 
     def _let_go(self) -> None:
         """Rows may have changed, so a drag that is still going must not move whatever is there."""
-        self._stroke, self._held = None, (self._held[0], None)
+        self._held = (self._held[0], None)
 
     def _restore(self, address: str, points: Mapping[str, Any] | None) -> None:
         """Take up what the browser showed before a refresh or a lost connection."""

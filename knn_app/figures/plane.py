@@ -13,6 +13,8 @@ from knn_app.scene import Scene
 from knn_app.text import Catalogue
 from knn_app.viewport import MARGIN, Viewport
 
+_MOST_SVG_POINTS = 1000  # beyond this, WebGL redraws faster
+
 
 def plane_figure(
     scene: Scene, results: Results, viewport: Viewport, say: Catalogue, memo: Memo
@@ -46,7 +48,7 @@ def _traces(points: Points, size: float) -> list[dict[str, Any]]:
         rows, look = np.flatnonzero(points.y == label), LOOKS[label]
         traces.append(
             {
-                "type": "scatter",
+                "type": "scatter" if len(points) <= _MOST_SVG_POINTS else "scattergl",
                 "mode": "markers",
                 "x": points.X[rows, 0].tolist(),
                 "y": points.X[rows, 1].tolist(),

@@ -7,7 +7,7 @@ import numpy as np
 from knn_app.analysis import Results
 from knn_app.links import Ignored
 from knn_app.scene import Scene
-from knn_app.settings import Choice, Number, spell
+from knn_app.settings import RECIPE, Choice, Number, spell
 from knn_app.text import Catalogue
 from knn_core import Explanation
 
@@ -109,6 +109,8 @@ def _ignored(item: Ignored, say: Catalogue) -> str:
             reason = say(f"notice.{key}", low=exactly(low), high=exactly(high))
         case Choice(options):
             reason = say("notice.choice", options=", ".join(options))
+        case None if item.name in RECIPE:
+            reason = say("notice.not_generated")
         case None:
             reason = say("notice.query" if item.name == "query" else "notice.unknown")
         case _:

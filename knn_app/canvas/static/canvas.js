@@ -20,7 +20,7 @@ class Canvas {
     this.root = document.createElement("div");
     this.keepsake = new Keepsake();
     this.channel = new Channel({
-      onVisit: () => [...this.keepsake.restoring(), this.plot?.screenEdit()].filter(Boolean),
+      onVisit: () => [...this.keepsake.restoring(), ...(this.plot?.restoring() ?? [])],
       onFrame: (parts) => this.draw(parts),
       onEdit: () => this.plot?.markBusy(),
       onWait: (waiting) => this.root.classList.toggle("knn-waiting", waiting),

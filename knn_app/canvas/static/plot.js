@@ -3,6 +3,9 @@
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
 const nextFrame = () => new Promise(requestAnimationFrame);
 
+let webGL;
+const hasWebGL = () => (webGL ??= Boolean(document.createElement("canvas").getContext("webgl")));
+
 export class Plot {
   constructor(element, channel, plotlyLoaded) {
     this.element = element;
@@ -17,6 +20,16 @@ export class Plot {
   screenEdit() {
     const { clientWidth: width, clientHeight: height } = this.element;
     return { op: "screen", width, height, density: devicePixelRatio, merge: "screen" };
+  }
+
+  viewEdit(live) {
+    const { centre, unit } = this.view;
+    return { op: "view", centre, size: this.size.map((side) => side * unit), live, merge: "view" };
+  }
+
+  // The edits that bring a server that does not know this plot up to date.
+  restoring() {
+    return this.parts ? [this.screenEdit(), this.viewEdit(false)] : [this.screenEdit()];
   }
 
   show(parts) {
@@ -54,6 +67,7 @@ export class Plot {
     const { centre, unit } = this.view;
     const [x, y] = this.size.map((side, i) => [-0.5, 0.5].map((half) => centre[i] + half * side * unit));
     const ranged = { xaxis: { ...layout.xaxis, range: x }, yaxis: { ...layout.yaxis, range: y } };
+    for (const trace of data) if (trace.type === "scattergl" && !hasWebGL()) trace.type = "scatter";
     await Plotly.react(this.graph, data, { ...layout, ...ranged, images }, CONFIG);
     await nextFrame();
     Object.assign(this.element.dataset, { k: about.k, points: about.points });
@@ -99,7 +113,7 @@ export class Plot {
     const unit = Math.min(Math.max(widest, before), Math.max(Math.min(finest, before), before / factor));
     const centre = spot.map((value, i) => value - pixel[i] * unit);
     this.view = { centre, unit };
-    this.channel.send({ op: "view", centre, size: this.size.map((side) => side * unit), live, merge: "view" });
+    this.channel.send(this.viewEdit(live));
     this.redraw();
   }
 

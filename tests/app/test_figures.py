@@ -1,0 +1,267 @@
+"""The picture and its words, without a browser."""
+
+import base64
+import io
+import json
+import math
+import re
+from dataclasses import replace
+from html import unescape
+from string import Formatter
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from PIL import Image, ImageColor
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
+
+from knn_app import analysis
+from knn_app.datasets import Points
+from knn_app.figures.regions import BORDER, HATCH
+from knn_app.figures.style import LOOKS
+from knn_app.settings import DATA, LANGUAGES, MAX_CLASSES
+from knn_app.text import catalogue
+from knn_app.views.frame import FrameMaker
+from knn_app.views.wording import percent
+from knn_app.workspace import Workspace
+
+
+def workspace_of(X=None, y=None, density=1, **link):
+    workspace = Workspace({name: str(value) for name, value in link.items()})
+    if X is not None:
+        workspace.scene = workspace.scene.with_points(Points(np.array(X, float), np.array(y)))
+    workspace.apply({"op": "screen", "width": 352, "height": 246, "density": density})
+    workspace.apply({"op": "fit"})
+    return workspace
+
+
+def frame_of(*points, **link):
+    return FrameMaker().make(workspace_of(*points, **link))
+
+
+def text(frame, name):
+    html = re.search(f'class="knn-{name}">(.*?)</p>', frame["html"])[1]
+    return unescape(re.sub("<.*?>", "", html))
+
+
+def lines(frame, name):
+    """The polylines of the shapes with this name."""
+    paths = "".join(shape["path"] for shape in frame["layout"]["shapes"] if shape["name"] == name)
+    return [
+        np.array([corner.split(",") for corner in line.rstrip("Z").split("L")], dtype=float)
+        for line in paths.split("M")[1:]
+    ]
+
+
+def picture(frame):
+    """The regions' image, and the place in the plane of each of its pixels."""
+    [spec] = frame["images"]
+    image = Image.open(io.BytesIO(base64.b64decode(spec["source"].split(",")[1])))
+    xs = spec["x"] + (np.arange(image.width) + 0.5) * spec["sizex"] / image.width
+    ys = spec["y"] - (np.arange(image.height) + 0.5) * spec["sizey"] / image.height
+    return image, np.stack(np.meshgrid(xs, ys), axis=-1)
+
+
+@pytest.mark.parametrize("data", DATA)
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_data_set_makes_a_valid_figure(data, lang):
+    frame = frame_of(data=data, lang=lang, tree=1, mistakes=1, shading=1, weights="distance")
+    json.dumps(frame, allow_nan=False)  # Streamlit turns anything else into a string
+    figure = go.Figure(frame["data"], frame["layout"] | {"images": frame["images"]})
+    expected = {"penguins": 342, "iris": 150, "four-points": 4, "blank": 0}.get(data, 200)
+    assert sum(len(trace.x) for trace in figure.data) == expected
+
+
+def test_both_axes_have_the_same_scale():
+    layout = frame_of(data="penguins")["layout"]
+    width, height = (np.ptp(layout[axis]["range"]) for axis in ("xaxis", "yaxis"))
+    assert width / 300 == pytest.approx(height / 200)
+
+
+@pytest.mark.parametrize("density", [1, 2])
+@pytest.mark.parametrize("shading", [0, 1])
+def test_each_pixel_has_the_colour_of_scikit_learns_class(density, shading):
+    # Classes 0 and 2 to 6 are absent, and class 1 wins nowhere.
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 2)), np.append(1, rng.integers(7, 10, 59))
+    frame = frame_of(X, y, density, k=5, p=3, ties="first", shading=shading)
+    image, places = picture(frame)
+    assert image.size == (300 * density, 200 * density)
+    expected = KNeighborsClassifier(5, p=3).fit(X, y).predict(places.reshape(-1, 2))
+    colours = np.array([ImageColor.getrgb(look.colour) for look in LOOKS])
+    tinted = np.asarray(image).ravel() < BORDER
+    assert tinted.mean() > 0.85
+    drawn = np.asarray(image.convert("RGBA"))[..., :3].reshape(-1, 3)
+    np.testing.assert_array_equal(drawn[tinted], colours[expected[tinted]])
+    for trace in frame["data"]:
+        assert {LOOKS[label].colour for label in y[trace["customdata"]]} == {
+            trace["marker"]["color"]
+        }
+
+
+def test_shading_is_paler_where_the_vote_is_closer():
+    workspace = workspace_of(k=9, shading=1)
+    image, places = picture(FrameMaker().make(workspace))
+    peer = KNeighborsClassifier(9).fit(workspace.scene.points.X, workspace.scene.points.y)
+    votes = (9 * peer.predict_proba(places.reshape(-1, 2)).max(axis=1)).round()
+    opacity = np.asarray(image.convert("RGBA"))[..., 3].ravel()
+    tinted = np.asarray(image).ravel() < BORDER
+    levels = [np.unique(opacity[tinted & (votes == count)]).item() for count in range(5, 10)]
+    assert levels == sorted(set(levels))
+
+
+def test_hatching_marks_ties_and_nothing_else():
+    image, places = picture(frame_of(data="four-points"))
+    peer = KNeighborsClassifier(2).fit([(1, 2), (4, 3), (2, 2), (1, 1)], [1, 2, 3, 1])
+    tied = peer.predict_proba(places.reshape(-1, 2)).max(axis=1) == 0.5
+    hatched = np.asarray(image).ravel() == HATCH
+    assert not hatched[~tied].any()
+    assert hatched[tied].mean() > 0.1
+
+
+@pytest.mark.parametrize("p", [1, 1.4, 2, 5, math.inf])
+def test_the_ball_passes_through_the_kth_neighbour_and_lines_reach_all_k(p):
+    workspace = workspace_of(k=7, p=p, query="0.3,0.1")
+    frame, X = FrameMaker().make(workspace), workspace.scene.points.X
+    metric = {"metric": "chebyshev"} if p == math.inf else {"metric": "minkowski", "p": p}
+    distances = cdist([(0.3, 0.1)], X, **metric)[0]
+    [ball] = lines(frame, "ball")
+    np.testing.assert_allclose(cdist([(0.3, 0.1)], ball, **metric), np.sort(distances)[6])
+    ends = [line[1] for line in lines(frame, "lines")]
+    assert sorted(cdist(ends, X).argmin(axis=1)) == sorted(np.argsort(distances)[:7])
+
+
+def test_rings_and_caption_show_scikit_learns_mistakes():
+    workspace = workspace_of(k=9, mistakes=1)
+    frame, points = FrameMaker().make(workspace), workspace.scene.points
+    wrong = KNeighborsClassifier(9).fit(points.X, points.y).predict(points.X) != points.y
+    centres = [ring.mean(axis=0) for ring in lines(frame, "mistakes")]
+    np.testing.assert_allclose(centres, points.X[wrong], atol=1e-8)
+    assert f"gets {wrong.sum()} of the 200 training points wrong" in text(frame, "caption")
+
+
+def test_splits_stop_at_their_cells_and_thin_with_depth():
+    book = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)], [0] * 6
+    frame = frame_of(*book, tree=1, depth=3)
+    (left, right), (bottom, top) = (frame["layout"][axis]["range"] for axis in ("xaxis", "yaxis"))
+    for depth, expected in enumerate(
+        [
+            [[(7, bottom), (7, top)]],
+            [[(left, 4), (7, 4)], [(7, 6), (right, 6)]],
+            [[(2, bottom), (2, 4)], [(4, 4), (4, top)], [(8, bottom), (8, 6)]],
+        ]
+    ):
+        np.testing.assert_allclose(lines(frame, f"splits {depth}"), expected)
+    widths = [shape["line"]["width"] for shape in frame["layout"]["shapes"][:3]]
+    assert widths[0] > widths[1] > widths[2]
+    assert not lines(frame_of(*book, tree=1, depth=2), "splits 2")
+
+
+def test_moving_the_query_recomputes_neither_regions_nor_points():
+    workspace, frames = workspace_of(), FrameMaker()
+    before = frames.make(workspace)
+    workspace.apply({"op": "query", "index": 0, "at": (1, 1), "live": True})
+    after = frames.make(workspace)
+    assert after["images"][0] is before["images"][0]
+    assert after["data"] is before["data"]
+    assert after["layout"] != before["layout"]
+
+
+def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
+    monkeypatch.setattr(analysis, "_DRAG_SECONDS", 1e-9)
+    workspace, frames = workspace_of(), FrameMaker()
+    frames.make(workspace)
+    widths = []
+    for live in (True, False):
+        workspace.apply({"op": "set", "name": "k", "value": 3, "live": live})
+        widths.append(picture(frames.make(workspace))[0].width)
+    assert widths == [60, 300]
+
+
+@pytest.mark.parametrize(
+    ("points", "link", "says"),
+    [
+        ((), {"data": "blank"}, "There are no points yet."),
+        (([(1, 1)], [1]), {}, "One point is everyone’s nearest neighbour"),
+        (([(1, 1), (2, 2)], [1, 1]), {"k": 1}, "Every point belongs to Class B"),
+        (([(1, 1)] * 4, [0, 1, 1, 0]), {"k": 2}, "All 4 points are in one place"),
+        ((), {"data": "four-points", "k": 9}, "k = 9, but there are only 4 points, so all 4 vote."),
+        ((), {"data": "penguins", "k": 342}, "Adelie wins everywhere."),
+        ((), {"data": "iris", "k": 150}, "the largest classes tie everywhere"),
+        ((), {"k": 1}, "its own nearest neighbour, so all 200 are right"),
+        ((), {"weights": "distance"}, "takes the whole vote, so all 200 are right"),
+        ((), {"data": "iris", "k": 1}, "lie in exactly the same place"),
+        ((), {"data": "blobs", "noise": 0.1}, "gets all 200 training points right"),
+    ],
+)
+def test_the_caption_says_what_is_special(points, link, says):
+    assert says in text(frame_of(*points, **link, tree=1, mistakes=1), "caption")
+
+
+@pytest.mark.parametrize(
+    ("points", "link", "winner", "says"),
+    [
+        ((), {"data": "four-points"}, "Class 3 wins a tie", "nearest of their points (#3)"),
+        ((), {"data": "four-points", "ties": "first"}, "Class 1 wins a tie", "listed first"),
+        ((), {"data": "four-points", "query": "1,0"}, "Class 1 wins", "has all 2 votes"),
+        (
+            ([(2, 5), (4, 5)], [0, 1]),
+            {"k": 1, "query": "3,5"},
+            "Class A wins",
+            "Point #2 (Class B) is as near",
+        ),
+        (
+            ([(2, 5), (4, 5)], [1, 0]),
+            {"k": 2, "query": "3,5"},
+            "Class B wins a tie",
+            "equally near, so the lowest-numbered one, #1, decides",
+        ),
+        (
+            ([(2, 2), (2.1, 2), (2, 2.1)], [0, 1, 1]),
+            {"k": 3, "query": "2,2", "weights": "distance"},
+            "Class A wins",
+            "exactly on a point",
+        ),
+        (
+            ([(1, 0), (3, 0)], [0, 1]),
+            {"k": 2, "query": "0,0", "weights": "distance"},
+            "Class A wins",
+            "75% of the weight",
+        ),
+    ],
+)
+def test_the_verdict_says_how_the_vote_was_settled(points, link, winner, says):
+    frame = frame_of(*points, **link)
+    assert text(frame, "winner") == winner
+    assert says in text(frame, "verdict")
+
+
+def test_a_visitors_text_stays_text():
+    workspace = workspace_of(k="<b>x</b>")
+    dataset = replace(workspace.scene.dataset, named_classes=("<u>a</u>", '"><u>'))
+    workspace.scene = replace(workspace.scene, dataset=dataset)
+    html = FrameMaker().make(workspace)["html"]
+    assert "k=&lt;b&gt;x&lt;/b&gt;" in html
+    assert "<u>" not in html
+
+
+def test_percentages_never_round_to_none_or_all():
+    shares = [0, 0.0001, 0.004, 0.5, 0.996, 0.9999, 1]
+    assert list(map(percent, shares)) == ["0%", "<0.1%", "0.4%", "50%", "99.6%", ">99.9%", "100%"]
+
+
+def test_every_class_has_its_own_colour_and_marker():
+    assert len({look.colour for look in LOOKS}) == MAX_CLASSES
+    assert len({look.symbol for look in LOOKS}) == MAX_CLASSES
+
+
+@pytest.mark.parametrize("lang", LANGUAGES[1:])
+def test_every_text_is_translated_with_the_same_blanks(lang):
+    def blanks(lang):
+        return {
+            key: {name for _, name, _, _ in Formatter().parse(text) if name}
+            for key, text in catalogue(lang).entries.items()
+        }
+
+    assert blanks(lang) == blanks("en")

@@ -1,0 +1,155 @@
+"""Edits, as the browser sends them."""
+
+import numpy as np
+import pytest
+
+from knn_app.canvas import Channel
+from knn_app.workspace import Workspace
+
+
+@pytest.fixture
+def blank():
+    return Workspace({"data": "blank"})
+
+
+def use(workspace, op, *path, label=0, reach=0.2, **more):
+    workspace.apply({"op": op, "path": path, "label": label, "reach": reach, **more})
+
+
+def points(workspace):
+    drawn = workspace.scene.points
+    return [(*spot, label) for spot, label in zip(drawn.X.tolist(), drawn.y.tolist(), strict=True)]
+
+
+def test_erasing_the_second_b_takes_the_last_row(blank):
+    for x, label in enumerate([0, 1, 0, 1]):
+        use(blank, "add", (x, 0), label=label)
+    use(blank, "erase", (3.1, 0))
+    assert points(blank) == [(0, 0, 0), (1, 0, 1), (2, 0, 0)]
+
+
+def test_a_click_takes_one_point_and_a_stroke_all_that_it_passes(blank):
+    use(blank, "add", (0, 0), (0.1, 0), (1, 0.1), (1, 0.3), (2, 0))
+    use(blank, "relabel", (0.09, 0), label=1)
+    assert [label for _, _, label in points(blank)] == [0, 1, 0, 0, 0]
+    use(blank, "erase", (-5, 0), (1.5, 0))
+    assert points(blank) == [(1, 0.3, 0), (2, 0, 0)]
+
+
+def test_a_drag_keeps_its_point_as_it_passes_others_and_is_one_undo_step(blank):
+    use(blank, "add", (0, 0), (1, 0))
+    for x in (0.5, 1, 2):
+        use(blank, "move", (x, 0), start=(0.1, 0), orAdd=False, gesture=1)
+    assert points(blank) == [(2, 0, 0), (1, 0, 0)]
+    blank.apply({"op": "undo"})
+    assert points(blank) == [(0, 0, 0), (1, 0, 0)]
+    blank.apply({"op": "redo"})
+    assert points(blank) == [(2, 0, 0), (1, 0, 0)]
+
+
+def test_undo_during_a_drag_ends_it(blank):
+    use(blank, "add", (0, 0))
+    use(blank, "move", (3, 3), start=(2, 2), orAdd=True, gesture=1)
+    blank.apply({"op": "undo"})
+    use(blank, "move", (4, 4), start=(2, 2), orAdd=True, gesture=1)
+    assert (points(blank), blank.notices) == ([(0, 0, 0)], [])
+
+
+def test_spray_stays_inside_the_brush(blank):
+    use(blank, "spray", *[(1, 1)] * 100, reach=0.5, gesture=1)
+    use(blank, "spray", *[(1, 1)] * 100, reach=0.5, gesture=1)
+    X = blank.scene.points.X
+    assert len(np.unique(X, axis=0)) == 200
+    assert 0.45 < np.hypot(*(X - 1).T).max() <= 0.5
+    assert len(blank.past) == 1
+
+
+def test_an_edit_that_changes_nothing_is_not_an_undo_step(blank):
+    use(blank, "erase", (0, 0))
+    blank.apply({"op": "clear"})
+    assert not blank.past
+
+
+def test_undo_is_about_points_and_leaves_k_alone(blank):
+    use(blank, "add", (0, 0))
+    blank.set("k", 7)
+    blank.apply({"op": "undo"})
+    assert (points(blank), blank.scene.settings.k) == ([], 7)
+
+
+@pytest.mark.parametrize(("name", "value"), [("data", "iris"), ("data", "moons"), ("noise", 0.5)])
+def test_new_data_says_that_it_replaced_a_drawing_and_can_be_undone(name, value):
+    workspace = Workspace({})
+    use(workspace, "add", (0, 0))
+    drawn = workspace.scene
+    workspace.set(name, value)
+    assert workspace.notices == ["notice.edits_replaced"]
+    workspace.apply({"op": "undo"})
+    assert workspace.scene == drawn
+
+
+def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():
+    workspace = Workspace({"n": "10"})
+    use(workspace, "add", (0, 0))
+    drawn = workspace.scene
+    for seed in range(1, 300):
+        workspace.set("seed", seed)
+    workspace.apply({"op": "undo"})
+    assert workspace.scene == drawn
+
+
+def test_the_view_holds_still_until_it_is_reset(blank):
+    before = blank.window
+    use(blank, "add", (50, 50))
+    blank.apply({"op": "undo"})
+    blank.apply({"op": "redo"})
+    assert blank.window == before
+    blank.apply({"op": "screen", "width": 600, "height": 500, "density": 1})
+    blank.apply({"op": "fit"})
+    assert blank.viewport.shows(blank.scene.points.X)
+
+
+def test_the_point_limit_is_a_message():
+    workspace = Workspace({"n": "20000"})
+    use(workspace, "add", (0, 0))
+    assert (len(workspace.scene.points), workspace.notices) == (20000, ["notice.too_many_points"])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {},
+        {"op": "fly"},
+        {"op": "add", "path": [(None, 0)], "label": 0, "reach": 0},
+        {"op": "add", "path": [(0, 0)], "label": 10, "reach": 0},
+        {"op": "spray", "path": [(0, 0)], "label": 0, "reach": float("nan"), "gesture": 1},
+        {"op": "query", "index": 5, "at": (0, 0)},
+        {"op": "set", "name": "k", "value": "many"},
+        {"op": "view", "centre": (0, 0), "size": (0, 0)},
+        {"op": "restore", "address": "k=3", "points": {"X": [(0, 0)], "y": [0, 1]}},
+    ],
+)
+def test_a_bad_edit_gets_a_message_and_loses_nothing(edit):
+    workspace = Workspace({})
+    before = workspace.scene
+    workspace.apply(edit)
+    assert workspace.scene is before
+    assert len(workspace.notices) == 1
+
+
+def test_repeated_and_stale_messages_apply_each_edit_once():
+    channel, applied = Channel(), []
+    visit = channel.pack({})["visit"]
+    edits = [{"id": number, "op": "add"} for number in (1, 2, 3)]
+    for some in (edits[:1], edits[:2], edits[:1], edits[1:]):
+        channel.take({"visit": visit, "edits": some}, applied.append)
+    channel.take({"visit": "an earlier one", "edits": [{"id": 9, "op": "add"}]}, applied.append)
+    assert (applied, channel.pack({})["applied"]) == (edits, 3)
+
+
+def test_only_changed_parts_are_sent_until_all_are_asked_for():
+    channel = Channel()
+    visit = channel.pack({"a": [1], "b": [2]})["visit"]
+    assert channel.pack({"a": [1], "b": [3]})["parts"] == {"b": [3]}
+    channel.take({"visit": visit, "edits": [{"id": 1, "op": "resend"}]}, None)
+    assert channel.pack({"a": [1], "b": [3]})["parts"] == {"a": [1], "b": [3]}

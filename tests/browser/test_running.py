@@ -1,0 +1,78 @@
+"""Starting the app in each way, and keeping a drawing when the page or the server goes away."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from driver import CHECKOUT, free_port, knn_lab, serving
+from playwright.sync_api import expect
+
+
+def draw_something(lab):
+    lab.choose("label", 1)
+    lab.click((5, 4.2), (7.5, 2.1))
+    lab.drag(lab.queries()[0], (6.5, 4))
+    lab.type("k", 4)
+    return state(lab)
+
+
+def state(lab):
+    return lab.points(), lab.queries(), lab.number("k")
+
+
+def test_a_refresh_keeps_the_scene_and_another_visitor_does_not_see_it(visit):
+    lab = visit("data=iris")
+    drawn = draw_something(lab)
+    expect(lab.page).to_have_url(re.compile("k=4.*query="))
+    lab.page.reload()
+    assert state(lab) == drawn
+    other = visit(lab.page.url.partition("?")[2])
+    assert state(other) == (drawn[0][:150], *drawn[1:])
+
+
+def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):
+    port = free_port()
+    with knn_lab(port) as address:
+        lab = visit("data=iris", address=address)
+        points, queries, k = draw_something(lab)
+        lab.press("Zoom out")
+        view, [pixel] = lab.ranges(), lab.pixels((6, 2))
+    lab.page.mouse.click(*pixel)
+    with knn_lab(port):
+        expect(lab.canvas).to_have_attribute("data-points", "153", timeout=60_000)
+        assert (lab.points()[:152], lab.queries(), lab.number("k")) == (points, queries, k)
+        assert lab.ranges() == pytest.approx(view)
+
+
+def assert_has_our_theme(lab):
+    assert lab.number("points") == 200
+    chosen = lab.page.get_by_role("button", name="Moons")
+    expect(chosen).to_have_css("border-color", "rgb(36, 59, 107)")
+
+
+def test_streamlit_run_serves_the_same_app(visit):
+    port = free_port()
+    command = [sys.executable, "-m", "streamlit", "run", "app.py"]
+    command += [f"--server.port={port}", "--server.headless=true"]
+    with serving(command, port, cwd=CHECKOUT) as address:
+        assert_has_our_theme(visit(address=address))
+
+
+def test_the_built_wheel_runs_from_any_folder(visit, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=CHECKOUT, check=True, capture_output=True)
+    site = tmp_path / "site"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    # Another project's settings in the current folder must not leak in.
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text('[theme]\nprimaryColor = "red"')
+
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    where = [sys.executable, "-c", "import knn_app; print(knn_app.__file__)"]
+    assert subprocess.check_output(where, text=True, **options).startswith(str(site))
+    with knn_lab(**options) as address:
+        assert_has_our_theme(visit(address=address))
