@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -10,11 +11,12 @@ import numpy as np
 from knn_app.datasets import Points
 from knn_app.scene import Scene
 from knn_app.viewport import Viewport
-from knn_core import Explanation, KDTree, KNNClassifier, Regions, decision_regions
+from knn_core import Explanation, KDTree, KNNClassifier, OverBudget, Regions, decision_regions
 from knn_core.arrays import Ints
 
 SHADES = 10
 _DRAG_SECONDS = 0.04  # what the regions may take while something is being dragged
+_BUDGET = 60e6  # distances for one attempt at the regions: about a second
 _QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
 
 Arguments = ParamSpec("Arguments")
@@ -45,7 +47,10 @@ class RegionMap:
     viewport: Viewport
     density: float  # image pixels to a CSS pixel
     coarse: bool  # less sharp than the screen even at rest, to bound the work
-    tied_share: float
+
+    @cached_property
+    def tied_share(self) -> float:
+        return int(np.count_nonzero(self.regions.tied)) / self.regions.tied.size
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Analyst:
         self._memo = Memo()
         self._map: RegionMap | None = None
         self._mapped: object = None
+        self._is_draft = False
         self._seconds_when_sharp = 0.0
 
     def study(self, scene: Scene, viewport: Viewport | None, live: bool = False) -> Results:
@@ -87,33 +93,29 @@ class Analyst:
     def _regions(
         self, model: KNNClassifier, viewport: Viewport, shades: int, live: bool
     ) -> RegionMap:
-        """Sharp regions. During a drag, slow ones get fewer pixels, each of them still exact."""
-        sharp = density = min(viewport.sharpest, _affordable_density(model, viewport, shades))
+        """Sharp regions. Slow ones get fewer pixels, above all during a drag; each is exact."""
         question = (model, viewport, shades)
-        if self._map and question == self._mapped and (live or self._map.density == sharp):
+        if self._map and question == self._mapped and (live or not self._is_draft):
             return self._map
         # The work grows a little faster than the length of the boundaries in pixels.
-        if live and self._seconds_when_sharp > _DRAG_SECONDS:
-            density *= max(0.2, (_DRAG_SECONDS / self._seconds_when_sharp) ** (1 / 1.3))
+        slowness = self._seconds_when_sharp / _DRAG_SECONDS if live else 0
+        wanted = density = viewport.sharpest * max(0.2, max(1, slowness) ** (-1 / 1.3))
 
         start = time.perf_counter()
-        regions = decision_regions(model, *viewport.pixel_centres(density), shades)
-        self._seconds_when_sharp = (time.perf_counter() - start) * (sharp / density) ** 1.3
-        coarse = sharp < min(1, viewport.sharpest)
-        tied_share = np.count_nonzero(regions.tied) / regions.tied.size
-        self._map = RegionMap(
-            regions, model.classes_, shades, viewport, density, coarse, tied_share
-        )
-        self._mapped = question
+        while True:
+            try:
+                grid = viewport.pixel_centres(density)
+                regions = decision_regions(model, *grid, shades, _BUDGET / (6 if live else 1))
+                break
+            except OverBudget:
+                density /= 3
+        seconds = time.perf_counter() - start
+
+        self._seconds_when_sharp = seconds * (viewport.sharpest / density) ** 1.3
+        self._mapped, self._is_draft = question, live and density < viewport.sharpest
+        coarse = density < wanted and not live
+        self._map = RegionMap(regions, model.classes_, shades, viewport, density, coarse)
         return self._map
-
-
-def _affordable_density(model: KNNClassifier, viewport: Viewport, shades: int) -> float:
-    """Under distance weights no vote can be counted for a whole cell, so work is pixels × k."""
-    if model.weights == "uniform":
-        return np.inf
-    pixels = (2e8 if shades else 1e9) / model.k
-    return float(np.sqrt(pixels / viewport.screen.plot_size.prod()))
 
 
 def _fit(points: Points, k: int, p: float, weights: str, ties: str) -> KNNClassifier:

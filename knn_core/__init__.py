@@ -15,7 +15,7 @@ from knn_core.classifier import Explanation, KNNClassifier
 from knn_core.distance import minkowski, unit_ball
 from knn_core.kdtree import KDTree
 from knn_core.populations import Population, make_population
-from knn_core.regions import Regions, decision_regions
+from knn_core.regions import OverBudget, Regions, decision_regions
 from knn_core.shapes import SHAPES
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Explanation",
     "KDTree",
     "KNNClassifier",
+    "OverBudget",
     "Population",
     "Regions",
     "decision_regions",

@@ -6,6 +6,7 @@ Only pixels right on a boundary are ever classified one by one, with the classif
 and vote, so the result equals `predict` everywhere.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -29,12 +30,17 @@ class Regions:
     shade: Ints  # the winner's share of the vote, in whole steps of 1/shades, rounded down
 
 
+class OverBudget(ValueError):
+    """Drawing the regions would take more distances than the caller allowed."""
+
+
 def decision_regions(
-    model: KNNClassifier, xs: ArrayLike, ys: ArrayLike, shades: int = 0
+    model: KNNClassifier, xs: ArrayLike, ys: ArrayLike, shades: int = 0, budget: float = math.inf
 ) -> Regions:
     """What a model fitted on two features predicts at every (x, y) of a grid.
 
     With `shades=10`, `.shade` also tells the winner's share of the vote in tenths.
+    Raises `OverBudget` rather than compute more than `budget` distances.
     """
     rules = Rules.of(model, checks.check_count("shades", shades, least=0))
     if model.n_features_in_ != 2:
@@ -45,8 +51,16 @@ def decision_regions(
     grid = _Grid(_as_axis("xs", xs, model, 0), _as_axis("ys", ys, model, 1), rules)
     waiting = [_Cells.covering(grid, model.points_, rules)] if grid.has_pixels else []
     columns = np.ascontiguousarray(model.points_.T)
+    spent = 0
     while waiting:
-        waiting += _refine(waiting.pop(), grid, columns, rules)
+        cells = waiting.pop()
+        if len(cells.candidates) > 8 * BATCH and len(cells.lengths) > 1:
+            waiting += cells.halves()  # finishing one half first keeps memory bounded
+            continue
+        spent += 4 * len(cells.candidates)
+        if spent > budget:
+            raise OverBudget(f"This grid takes over {budget:g} distances. Use fewer pixels.")
+        waiting += _Cells.joined(list(_unproven_quarters(cells, grid, columns, rules)))
     return grid.regions()
 
 
@@ -68,11 +82,13 @@ class _Cells:
         return _Cells(grid.size, origin, origin, no_votes, np.array([len(rows)]), rows)
 
     @staticmethod
-    def joined(parts: list["_Cells"]) -> "_Cells":
+    def joined(parts: list["_Cells"]) -> list["_Cells"]:
+        """The parts as one, in a list that is empty if there are none."""
         fields = zip(
             *((c.down, c.across, c.counted, c.lengths, c.candidates) for c in parts), strict=True
         )
-        return _Cells(parts[0].size, *(np.concatenate(field, axis=-1) for field in fields))
+        arrays = [np.concatenate(field, axis=-1) for field in fields]
+        return [_Cells(parts[0].size, *arrays)] if parts else []
 
     def halves(self) -> list["_Cells"]:
         half = len(self.lengths) // 2
@@ -90,15 +106,10 @@ class _Cells:
         ]
 
 
-def _refine(cells: _Cells, grid: "_Grid", columns: Floats, rules: Rules) -> list[_Cells]:
-    """Cut cells in four, paint the quarters that can be proven, and return the others."""
-    if len(cells.candidates) > 8 * BATCH and len(cells.lengths) > 1:
-        return cells.halves()  # finishing one half first keeps memory bounded
-    unproven = [part for part in _quarters(cells, grid, columns, rules) if len(part.lengths)]
-    return [_Cells.joined(unproven)] if unproven else []
-
-
-def _quarters(cells: _Cells, grid: "_Grid", columns: Floats, rules: Rules) -> Iterator[_Cells]:
+def _unproven_quarters(
+    cells: _Cells, grid: "_Grid", columns: Floats, rules: Rules
+) -> Iterator[_Cells]:
+    """Cut cells in four, paint the quarters that can be proven, and hand back the others."""
     size = cells.size // 2
     xs, ys, radius = grid.centres(size, rules.p)
     for group, positions, padding in padded_groups(cells.lengths, BATCH // 4):
@@ -123,9 +134,9 @@ def _quarters(cells: _Cells, grid: "_Grid", columns: Floats, rules: Rules) -> It
         proof = certify(distances, rows, counted, radius, on_grid, rules)
         grid.paint(size, down, across, proof.outcome, on_grid & proof.proven)
         left = np.flatnonzero(on_grid & ~proof.proven)
-        yield _Cells(
-            size, down[left], across[left], proof.counted[:, left], proof.lengths[left], proof.rows
-        )
+        if len(left):
+            inherited = proof.counted[:, left], proof.lengths[left], proof.rows
+            yield _Cells(size, down[left], across[left], *inherited)
 
 
 class _Grid:

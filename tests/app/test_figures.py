@@ -179,6 +179,14 @@ def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
     assert widths == [60, 300]
 
 
+def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):
+    monkeypatch.setattr(analysis, "_BUDGET", 2e6)
+    assert picture(frame_of())[0].width == 300
+    frame = frame_of(query="1e6,0")  # from so far out, nothing can be proven
+    assert picture(frame)[0].width == 100
+    assert "fewer pixels" in text(frame, "caption")
+
+
 @pytest.mark.parametrize(
     ("points", "link", "says"),
     [

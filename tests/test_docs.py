@@ -1,0 +1,18 @@
+import re
+
+import pytest
+from driver import CHECKOUT
+
+from knn_app.settings import DATA, KINDS
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+def test_the_examples_run(page):
+    examples = re.findall(r"```python\n(.*?)```", (CHECKOUT / page).read_text("utf-8"), re.DOTALL)
+    assert examples
+    exec("\n".join(examples), {})
+
+
+def test_every_link_name_and_data_set_is_documented():
+    manual = (CHECKOUT / "docs/using.md").read_text("utf-8")
+    assert [name for name in (*KINDS, *DATA) if f"`{name}`" not in manual] == []
