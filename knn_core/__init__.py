@@ -8,18 +8,22 @@ Read in this order:
     classifier    the three together (algorithm 3.1)
     kdtree        find the same neighbours without measuring every point (section 3.3)
     regions       the class of every pixel, without classifying every pixel
+    selection     choosing k by cross-validation (section 3.2.3)
     populations   data whose true class densities are known
 """
 
 from knn_core.classifier import Explanation, KNNClassifier
 from knn_core.distance import minkowski, unit_ball
+from knn_core.folds import hold_out, stratified_folds
 from knn_core.kdtree import KDTree
 from knn_core.populations import Population, make_population
 from knn_core.regions import OverBudget, Regions, decision_regions
+from knn_core.selection import ErrorCurve, error_by_k, error_curve
 from knn_core.shapes import SHAPES
 
 __all__ = [
     "SHAPES",
+    "ErrorCurve",
     "Explanation",
     "KDTree",
     "KNNClassifier",
@@ -27,7 +31,11 @@ __all__ = [
     "Population",
     "Regions",
     "decision_regions",
+    "error_by_k",
+    "error_curve",
+    "hold_out",
     "make_population",
     "minkowski",
+    "stratified_folds",
     "unit_ball",
 ]

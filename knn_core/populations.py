@@ -55,24 +55,60 @@ class Population:
         relative, _ = self._relative_density(points)
         return np.asarray(relative / relative.sum(axis=1, keepdims=True))
 
+    def posterior_on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """(len(ys), len(xs), classes): `posterior` at every point of a grid, but much faster."""
+        density = self._density_on_grid(xs, ys)
+        down, across = np.nonzero(density.sum(axis=2) < 1e-120)  # too far out for that shortcut
+        density[down, across] = self.posterior(np.column_stack([xs[across], ys[down]]))
+        return np.asarray(density / density.sum(axis=2, keepdims=True))
+
+    def bayes_error(self) -> float:
+        """The error of always picking the most probable label. No classifier can do better."""
+        centres = np.concatenate(self.centres)
+        low, high = centres.min(axis=0) - 6 * self.noise, centres.max(axis=0) + 6 * self.noise
+        if self.noise <= (high - low).max() / 400:  # finer than the grid below: average a sample
+            return float(1 - self.posterior(self.sample(10_000)[0]).max(axis=1).mean())
+        density = self._density_on_grid(*np.linspace(low, high, 800).T)
+        return float(1 - density.max(axis=2).sum() / density.sum())
+
+    @property
+    def _variance(self) -> float:
+        return max(self.noise, 1e-9) ** 2  # with no noise, the nearest centre decides
+
+    @property
+    def _label_chances(self) -> Floats:
+        """(classes, classes): the chance of picking a given centre of a class, then a label."""
+        classes, sizes = len(self.centres), [len(centres) for centres in self.centres]
+        flips = np.where(np.eye(classes), 1 - self.flip, self.flip / (classes - 1))
+        return np.asarray(flips * (self.priors / sizes)[:, None])
+
+    def _density_on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """The joint density, up to a constant factor.
+
+        A round Gaussian is a bell in x times a bell in y, so their sum is a matrix product.
+        """
+
+        def bells(axis: Floats, means: Floats) -> Floats:
+            exponents = (axis[:, None] - means) ** 2 / (-2 * self._variance)
+            return np.exp(np.maximum(exponents, -345))  # products nearer 0 than this are very slow
+
+        sums = [bells(ys, centres[:, 1]) @ bells(xs, centres[:, 0]).T for centres in self.centres]
+        return np.stack(sums, axis=2) @ self._label_chances
+
     def _relative_density(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """The joint density relative to the nearest centre's Gaussian, and that Gaussian's log.
 
         Far from all centres the density itself underflows to 0; this ratio never does.
         """
         places = checks.as_points("points", points, features=2)
-        classes = len(self.centres)
-        sizes = [len(centres) for centres in self.centres]
-        label_chances = np.where(np.eye(classes), 1 - self.flip, self.flip / (classes - 1))
-        masses = np.repeat(label_chances * (self.priors / sizes)[:, None], sizes, axis=0)
+        chances = np.repeat(self._label_chances, [len(c) for c in self.centres], axis=0)
         columns = np.concatenate(self.centres).T.copy()
-        variance = max(self.noise, 1e-9) ** 2  # with no noise, the nearest centre decides
-
-        relative, log_scale = np.empty((len(places), classes)), np.empty((len(places), 1))
-        for batch in batches(len(places), len(masses)):
-            exponents = distance(places[batch].T[:, :, None], columns, 2.0) ** 2 / (-2 * variance)
+        relative, log_scale = np.empty((len(places), len(self.centres))), np.empty((len(places), 1))
+        for batch in batches(len(places), len(chances)):
+            squares = distance(places[batch].T[:, :, None], columns, 2.0) ** 2
+            exponents = squares / (-2 * self._variance)
             log_scale[batch] = exponents.max(axis=1, keepdims=True)
-            relative[batch] = np.exp(exponents - log_scale[batch]) @ masses
+            relative[batch] = np.exp(np.maximum(exponents - log_scale[batch], -600)) @ chances
         return relative, log_scale
 
 

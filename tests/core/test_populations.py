@@ -107,3 +107,36 @@ def test_the_moons_lie_where_scikit_learns_do():
 def test_bad_settings_are_named(shape, settings, says):
     with pytest.raises(ValueError, match=says):
         make_population(shape, **settings)
+
+
+@pytest.mark.parametrize("noise", [0, 0.001, 0.3, 0.6, 2, 10])
+@pytest.mark.parametrize("flip", [0, 0.1])
+def test_the_bayes_error_equals_its_closed_form(noise, flip):
+    crossing = stats.norm.cdf(-1 / noise) if noise else 0  # of one axis, from 1 away
+    for shape, clean in [("blobs", crossing), ("xor", 2 * crossing * (1 - crossing))]:
+        population = make_population(shape, classes=2, noise=noise, flip=flip)
+        assert population.bayes_error() == pytest.approx(flip + clean * (1 - 2 * flip), abs=3e-5)
+
+
+def test_the_bayes_error_of_unequal_blobs_and_of_pure_noise():
+    edge = 0.7**2 * np.log(4) / 2
+    expected = 0.8 * stats.norm.sf(edge, -1, 0.7) + 0.2 * stats.norm.cdf(edge, 1, 0.7)
+    unequal = make_population("blobs", classes=2, noise=0.7, balance=0.25)
+    assert unequal.bayes_error() == pytest.approx(expected, abs=3e-5)
+    assert make_population("noise", classes=4).bayes_error() == pytest.approx(0.75)
+
+
+@every_shape
+def test_the_bayes_rule_makes_the_bayes_error_on_a_sample(shape):
+    population = make_population(shape)
+    X, y = population.sample(6000)
+    wrong = np.sum(population.posterior(X).argmax(axis=1) != y)
+    assert stats.binomtest(int(wrong), 6000, population.bayes_error()).pvalue > 0.001
+
+
+@pytest.mark.parametrize("noise", [0, 0.01, 0.3])
+def test_the_posterior_on_a_grid_equals_the_posterior(noise):
+    population = make_population("spirals", classes=3, noise=noise, balance=0.3, flip=0.05)
+    xs, ys = np.linspace(-9, 9, 41), np.linspace(-3, 3, 30)
+    expected = population.posterior(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    np.testing.assert_allclose(population.posterior_on_grid(xs, ys).reshape(-1, 3), expected)
