@@ -1,5 +1,5 @@
 """The script that Streamlit runs for each visitor."""
 
-from knn_app.views import playground
+from knn_app.views import shell
 
-playground.show()
+shell.show()

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_app.datasets import Dataset, Points, Spot, load
 from knn_app.settings import MAX_POINTS, Settings
-from knn_core import minkowski
+from knn_core import Population, minkowski
 from knn_core.arrays import Bools, Floats
 
 
@@ -30,6 +30,11 @@ class Scene:
     @property
     def edited(self) -> bool:
         return self.points is not self.dataset.points
+
+    @property
+    def population(self) -> Population | None:
+        """The generator, for as long as the points still follow it."""
+        return None if self.edited else self.dataset.population
 
     def with_setting(self, name: str, value: object) -> "Scene":
         settings = self.settings.with_value(name, value)
@@ -61,7 +66,7 @@ class Scene:
     def erasing(self, chosen: Bools) -> "Scene":
         if not chosen.any():
             return self
-        return self.with_points(Points(self.points.X[~chosen], self.points.y[~chosen]))
+        return self.with_points(self.points[~chosen])
 
     def relabelling(self, chosen: Bools, label: int) -> "Scene":
         if (self.points.y[chosen] == label).all():

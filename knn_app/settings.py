@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
@@ -13,6 +13,15 @@ MAX_COORDINATE = 1e9
 
 DATA = (*SHAPES, "penguins", "iris", "four-points", "blank")
 LANGUAGES = ("en", "zh")
+CHAPTERS = {
+    "playground": ("playground",),
+    "choosing": ("curve", "compare", "variance", "folds", "grid"),
+}
+PAGES = tuple(page for pages in CHAPTERS.values() for page in pages)
+FOLDS = ("5", "10", "loo")
+
+# The four points are a worked example, and the first few drawn points need a small k.
+_OWN_K = {"four-points": 2, "blank": 1}
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class Number:
     whole: bool = False
 
     def parse(self, text: str) -> float:
-        value = float(text.replace("∞", "inf"))
+        value = float(text.replace("∞", "inf").replace("。", "."))
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
             raise ValueError(text)
         return int(value) if self.whole else value
@@ -49,8 +58,17 @@ def _setting(default: Any, kind: Kind) -> Any:
     return field(default=default, metadata={"kind": kind})
 
 
+class Rules(NamedTuple):
+    """The classifier's arguments after k."""
+
+    p: float
+    weights: str
+    ties: str
+
+
 @dataclass(frozen=True)
 class Settings:
+    page: str = _setting("playground", Choice(PAGES))
     # Which points there are.
     data: str = _setting("moons", Choice(DATA))
     n: int = _setting(200, Number(0, MAX_POINTS, whole=True))
@@ -71,6 +89,14 @@ class Settings:
     circle: bool = _setting(True, Switch())
     tree: bool = _setting(False, Switch())
     depth: int = _setting(4, Number(1, MAX_POINTS.bit_length(), whole=True))
+    # Choosing k.
+    folds: str = _setting("10", Choice(FOLDS))
+    fold: int = _setting(1, Number(1, MAX_POINTS, whole=True))
+    holdout: bool = _setting(False, Switch())
+    reveal: bool = _setting(False, Switch())
+    bayes: bool = _setting(True, Switch())
+    overlay: bool = _setting(True, Switch())
+    sample: int = _setting(0, Number(0, 10**9, whole=True))
     lang: str = _setting("en", Choice(LANGUAGES))
 
     def uses(self, name: str) -> bool:
@@ -86,8 +112,25 @@ class Settings:
         """A copy with one setting changed. Raises ValueError if the value is not allowed."""
         changes: dict[str, Any] = {name: self.kind(name).parse(str(value))}
         if name == "data":
-            changes |= _what_suits(changes["data"])
+            changes |= self._what_suits(changes["data"])
         return replace(self, **changes)
+
+    def with_data_of(self, other: "Settings") -> "Settings":
+        """These settings, on the points of `other`. k stays, unless it came with the data."""
+        own_k = self.data != other.data and {self.data, other.data} & set(_OWN_K)
+        return replace(self, k=other.k if own_k else self.k, **other.recipe)
+
+    def _what_suits(self, data: str) -> dict[str, Any]:
+        """New data starts from its own defaults, with its test error hidden."""
+        usual = Settings()
+        shape = SHAPES.get(data, usual)
+        k = _OWN_K.get(data, usual.k if self.k == _OWN_K.get(self.data) else self.k)
+        fresh = {name: getattr(usual, name) for name in ("balance", "flip", "reveal", "sample")}
+        return fresh | {"noise": shape.noise, "classes": shape.classes, "k": k}
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.p, self.weights, self.ties)
 
     @property
     def recipe(self) -> dict[str, Any]:
@@ -97,13 +140,6 @@ class Settings:
 
 KINDS: dict[str, Kind] = {item.name: item.metadata["kind"] for item in fields(Settings)}
 RECIPE = ("data", "n", "noise", "classes", "balance", "flip", "seed")
-
-
-def _what_suits(data: str) -> dict[str, Any]:
-    if data in SHAPES:
-        return {"noise": SHAPES[data].noise, "classes": SHAPES[data].classes}
-    # The four points are a worked example, and the first few drawn points need a small k.
-    return {"four-points": {"k": 2}, "blank": {"k": 1}}.get(data, {})
 
 
 def spell(value: object) -> str:

@@ -1,7 +1,7 @@
 """Which part of the plane is on screen. Both axes share one scale, so a circle looks round."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,8 +9,20 @@ from knn_app.datasets import Spot
 from knn_app.scene import Scene
 from knn_core.arrays import Floats
 
-MARGIN = {"l": 50, "r": 2, "t": 2, "b": 44}  # around the plot, for ticks and axis titles
 _MOST_PIXELS = 2_500_000
+
+
+class Margin(NamedTuple):
+    """Pixels around a plot, under Plotly's names."""
+
+    l: int  # noqa: E741
+    r: int
+    t: int
+    b: int
+
+
+AXES = Margin(50, 2, 2, 44)  # room for ticks and axis titles
+BARE = Margin(1, 1, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -36,10 +48,11 @@ class Screen:
     width: int
     height: int
     density: float = 1
+    margin: Margin = AXES
 
     @property
     def plot_size(self) -> Floats:
-        margins = [MARGIN["l"] + MARGIN["r"], MARGIN["t"] + MARGIN["b"]]
+        margins = [self.margin.l + self.margin.r, self.margin.t + self.margin.b]
         return np.maximum(1.0, np.subtract([self.width, self.height], margins))
 
     @property

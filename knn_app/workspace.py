@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl
 
 import numpy as np
 
-from knn_app.datasets import Points, Spot
+from knn_app.datasets import Spot
+from knn_app.keepsake import unpack_scene
 from knn_app.links import Ignored, read_link
 from knn_app.scene import Scene, TooManyPoints
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, Number
@@ -18,6 +18,8 @@ from knn_core.checks import as_points, check_between
 from knn_core.randomness import polar, uniforms
 
 UNDO_STEPS = 200
+_MOST_FIGURES = 40
+_REPLACED = "notice.edits_replaced"
 
 Edit = Mapping[str, Any]
 
@@ -28,7 +30,7 @@ class Workspace:
         self.scene, ignored = read_link(link, lang)
         self.notices: list[Ignored | str] = [*ignored]  # a string is a key of the text catalogue
         self.window = Window.around(self.scene)
-        self.screen: Screen | None = None  # until the browser has said
+        self.screens: dict[str, Screen] = {}  # the size of each figure, once the browser has said
         self.live = False  # something is being dragged
         self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
         self.future: list[Scene] = []
@@ -36,8 +38,10 @@ class Workspace:
         self._held: tuple[object, int | None] = (None, None)  # a drag, and the row that it holds
 
     @property
-    def viewport(self) -> Viewport | None:
-        return Viewport(self.window, self.screen) if self.screen else None
+    def worth_keeping(self) -> list[Scene]:
+        """The scene, after the latest drawing if new data has replaced that."""
+        drawings = [scene for scene in self.past if scene.edited and not self.scene.edited]
+        return [*drawings[-1:], self.scene]
 
     def apply(self, edit: Edit) -> None:
         """Carry out one edit from the browser. One that cannot be done changes nothing."""
@@ -59,19 +63,25 @@ class Workspace:
             scene.points is self.scene.points
             and scene.settings.recipe == self.scene.settings.recipe
         ):
+            if scene.settings.page != self.scene.settings.page:
+                self.window = Window.around(scene)
             self.scene, self.notices = scene, []
             return
-        self.notices = ["notice.edits_replaced"] if self.scene.edited else []
+        self.notices = [_REPLACED] if self.scene.edited or _REPLACED in self.notices else []
         self._let_go()
         # Turning a generator's dials is one undo step, so it cannot push a drawing out of reach.
         self._record(scene, gesture=None if name == "data" else "dials")
-        if name == "data" or not (self.viewport and self.viewport.shows(scene.points.X)):
+        screen = self.screens.get(scene.settings.page)
+        if name == "data" or not (screen and Viewport(self.window, screen).shows(scene.points.X)):
             self.window = Window.around(scene)
 
     def _apply(self, edit: Edit) -> None:
         match edit["op"]:
             case "set":
                 self.set(edit["name"], edit["value"])
+            case "nudge":  # relative, so that quick presses all count
+                now = min(getattr(self.scene.settings, edit["name"], 0), edit["top"])
+                self.set(edit["name"], min(max(1, now + edit["by"]), edit["top"]))
             case "query":
                 self.scene = self.scene.with_query(edit["index"], _spot(edit["at"]))
             case "add" | "move" | "spray" | "erase" | "relabel" | "clear":
@@ -87,18 +97,19 @@ class Workspace:
             case "fit":
                 self.window = Window.around(self.scene)
             case "screen":
-                width, height = (
-                    int(np.clip(edit[side], 100, 8000)) for side in ("width", "height")
-                )
-                self.screen = Screen(
-                    width, height, check_between("density", edit["density"], 0.1, 20)
-                )
+                self._measure(edit)
             case "restore":
-                self._restore(edit["address"], edit["points"])
+                self._restore(edit["scenes"])
             case "dismiss":
                 self.notices = []
             case unknown:
                 raise ValueError(unknown)
+
+    def _measure(self, edit: Edit) -> None:
+        check_between("figures", len({*self.screens, edit["figure"]}), 1, _MOST_FIGURES)
+        width, height = (int(np.clip(edit[side], 100, 8000)) for side in ("width", "height"))
+        density = check_between("density", edit["density"], 0.1, 20)
+        self.screens[edit["figure"]] = Screen(width, height, density)
 
     def _drawn(self, edit: Edit) -> Scene:
         """The scene after a drawing tool has been used."""
@@ -142,16 +153,16 @@ class Workspace:
         self.future.clear()
 
     def _travel(self, source: deque[Scene] | list[Scene], to: deque[Scene] | list[Scene]) -> None:
-        """Undo or redo. That is about points: k, p and the rest stay, unless the data changes."""
+        """Undo or redo. That is about points: k, p and the rest stay."""
         if not source:
             return
         now, then = self.scene, source.pop()
         to.append(now)
+        settings = now.settings.with_data_of(then.settings)
         if then.settings.data == now.settings.data:
-            settings = replace(now.settings, **then.settings.recipe)
             self.scene = replace(now, settings=settings, dataset=then.dataset, points=then.points)
         else:
-            self.scene = replace(then, settings=replace(then.settings, lang=now.settings.lang))
+            self.scene = replace(then, settings=settings)
             self.window = Window.around(then)
         self.notices, self._stroke = [], None
         self._let_go()
@@ -160,13 +171,12 @@ class Workspace:
         """Rows may have changed, so a drag that is still going must not move whatever is there."""
         self._held = (self._held[0], None)
 
-    def _restore(self, address: str, points: Mapping[str, Any] | None) -> None:
-        """Take up what the browser showed before a refresh or a lost connection."""
-        scene, _ = read_link(dict(parse_qsl(address)), self.usual_lang)
-        if points is not None:
-            labels = np.array([_label(label) for label in points["y"]], dtype=np.intp)
-            X = _spots(np.reshape(points["X"], (len(labels), 2)))
-            scene = scene.with_points(Points(X, labels))
+    def _restore(self, packed: list[list[str]]) -> None:
+        """Take up what was `worth_keeping` before a refresh or a lost connection."""
+        *earlier, scene = [
+            unpack_scene(link, points, self.usual_lang) for link, points in packed[-2:]
+        ]
+        self.past.extend(earlier)
         self.scene, self.window, self.notices = scene, Window.around(scene), []
 
 

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from numbers import Integral, Real
 from typing import Any
 
@@ -37,7 +37,8 @@ def check_count(name: str, value: object, least: int = 1) -> int:
 
 def check_between(name: str, value: object, low: float, high: float) -> float:
     if not isinstance(value, Real) or not low <= float(value) <= high:
-        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, got {value!r}.")
+        allowed = f"{low:g}" if low == high else f"a number from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be {allowed}, got {value!r}.")
     return float(value)
 
 
@@ -48,6 +49,8 @@ def check_choice(name: str, value: object, choices: Collection[object]) -> None:
 
 def as_numbers(name: str, values: ArrayLike) -> Floats:
     """`values` as an array of finite floats."""
+    if isinstance(values, Iterator):
+        raise ValueError(f"{name} is a {type(values).__name__}, not a table. Wrap it in list().")
     try:
         array = np.asarray(values)
     except ValueError:
@@ -96,8 +99,8 @@ def as_training_points(values: ArrayLike) -> Floats:
     return points
 
 
-def as_labels(values: ArrayLike, count: int) -> NDArray[Any]:
-    """`values` as `count` labels: all numbers or all text, with none missing."""
+def as_labels(values: ArrayLike, count: int, like: NDArray[Any] | None = None) -> NDArray[Any]:
+    """`values` as `count` labels: all numbers or all text, as `like` is, with none missing."""
     # As objects, because NumPy would quietly turn [1, "1"] into two equal strings.
     given = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
     if given.shape not in {(count,), (count, 1)}:
@@ -117,4 +120,9 @@ def as_labels(values: ArrayLike, count: int) -> NDArray[Any]:
         labels = np.array(labels.tolist())
     if labels.dtype.kind == "f":
         as_numbers("y", labels)
+    if like is not None and (labels.dtype.kind in "SUT") != (like.dtype.kind in "SUT"):
+        raise ValueError(
+            f"y[0] is {labels.tolist()[0]!r}, but the training labels are like "
+            f"{like.tolist()[0]!r}. Use text for both, or numbers for both."
+        )
     return labels

@@ -28,7 +28,8 @@ class Explanation:
     tally: dict[Any, float]  # every class, with the weight that it received
     winner: Any
     tied: tuple[Any, ...]  # the classes that shared the most votes; empty if one class led
-    equally_near: Ints  # rows as near as the last neighbour, left out because lower rows go first
+    equally_near: Ints  # rows left out though as near as the last neighbour, within `rounding`
+    rounding: float  # floats hold 0.1 only roughly, so distances this close may be equal on paper
 
 
 class KNNClassifier(Estimator):
@@ -85,7 +86,7 @@ class KNNClassifier(Estimator):
         """The fraction of queries that get the label given in y."""
         predicted = self.predict(queries)
         checks.check_count("The number of queries", len(predicted))
-        return float(np.mean(predicted == checks.as_labels(y, len(predicted))))
+        return float(np.mean(predicted == checks.as_labels(y, len(predicted), self.classes_)))
 
     def kneighbors(self, queries: ArrayLike) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k): the nearest training points, nearest first."""
@@ -94,14 +95,22 @@ class KNNClassifier(Estimator):
 
     def explain(self, query: ArrayLike) -> Explanation:
         """The neighbours of one query, their votes, the winner and any tie."""
-        table = query if np.ndim(checks.as_numbers("query", query)) > 1 else np.atleast_2d(query)
-        scaled = self._as_queries(table)
+        one_row: Any = query
+        if hasattr(query, "to_frame"):  # a row of a data frame: its names are checked too
+            one_row = one_row.to_frame().T
+        elif checks.as_numbers("query", query).ndim < 2:
+            one_row = np.atleast_2d(query)
+        scaled = self._as_queries(one_row)
         if len(scaled) != 1:
             raise ValueError(f"explain takes one point, got {len(scaled)}. Pass it as [1, 2].")
         distances, rows = self._search(scaled, 1)
         ballot = self._vote(distances, rows)
         leaders = self.classes_[ballot.leaders[:, 0]].tolist()
-        at_the_edge = distance(scaled.T, self.points_.T, float(self.p)) == distances[0, -1]
+        size = np.abs(scaled + self.scaling_.centre / self.scaling_.spread).max()
+        rounding = 1e-15 * self.n_features_in_ * min(max(size, distances[0, -1]), 1e308)
+        at_the_edge = (
+            distance(scaled.T, self.points_.T, float(self.p)) - rounding <= distances[0, -1]
+        )
         at_the_edge[rows[0]] = False
         return Explanation(
             rows=rows[0],
@@ -112,6 +121,7 @@ class KNNClassifier(Estimator):
             winner=self.classes_.tolist()[ballot.winners[0]],
             tied=tuple(leaders) if len(leaders) > 1 else (),
             equally_near=np.flatnonzero(at_the_edge),
+            rounding=float(rounding),
         )
 
     def voters(self) -> int:

@@ -9,6 +9,7 @@ node in the middle, so a `Node` is only a start, a stop and a depth.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,7 +56,10 @@ class KDTree:
 
         Cells are clipped to the box from `low` to `high`, and those outside it are left out.
         """
-        waiting = [(self.root, checks.as_numbers("low", low), checks.as_numbers("high", high))]
+        corners = checks.as_points(
+            "[low, high]", cast(ArrayLike, [low, high]), self.points.shape[1]
+        )
+        waiting = [(self.root, corners[0], corners[1])]
         for node, cell_low, cell_high in waiting:
             if levels is not None and node.depth >= levels:
                 return

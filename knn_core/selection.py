@@ -140,7 +140,7 @@ def error_by_k(
 ) -> Floats:
     """The error rate on labelled queries for every k from 1 to the model's own."""
     ks, points = model.voters(), checks.as_training_points(queries)
-    truth, wrong = checks.as_labels(y, len(points)), np.zeros(ks)
+    truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
     for batch in batches(len(points), ks * len(model.classes_), 8 * BATCH):
         predicted = model.classes_[_winners(model, *model.kneighbors(points[batch]))]
         wrong += (predicted != truth[batch, None]).sum(axis=0)

@@ -51,7 +51,7 @@ def knn_lab(port=None, command=KNN_LAB, **options):
 
 
 class Lab:
-    """The playground, as a visitor sees it. Places are in the plane's own coordinates."""
+    """The app, as a visitor sees it. Places are in the plane's own coordinates."""
 
     def __init__(self, page, address):
         self.page = page
@@ -99,6 +99,16 @@ class Lab:
                 const box = graph.getBoundingClientRect(), {{xaxis, yaxis}} = graph._fullLayout;
                 return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
             }})"""
+        )
+
+    def on_chart(self, figure, x, y):
+        """Where a value is on the screen, in any figure."""
+        return self.read(
+            f"""(chart => {{
+                const box = chart.getBoundingClientRect(), {{xaxis, yaxis}} = chart._fullLayout;
+                return [box.x + xaxis._offset + xaxis.d2p({x}),
+                        box.y + yaxis._offset + yaxis.d2p({y})];
+            }})(document.querySelector('[data-figure={figure}] .js-plotly-plot'))"""
         )
 
     def click(self, *places):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knn_app.datasets import Points, Spot
-from knn_app.figures.style import INK, LOOKS
+from knn_app.figures.style import CURVES, INK, LOOKS
 from knn_app.viewport import Viewport
 from knn_core import Explanation, KDTree, unit_ball
 from knn_core.arrays import Floats, Ints
@@ -21,9 +21,9 @@ Shape = dict[str, Any]
 _MOST_LINES = 1000  # beyond this, lines to the neighbours only fill the ball with ink
 
 
-def ball(query: Spot, vote: Explanation, p: float, active: bool) -> Shape:
-    """The Lp ball around the query that just reaches its k-th neighbour."""
-    outline = query + vote.distances[-1] * unit_ball(p)
+def ball(query: Spot, radius: float, p: float, active: bool = True) -> Shape:
+    """The Lp ball around the query."""
+    outline = query + radius * unit_ball(p)
     return _shape(
         "ball",
         _path([outline], closed=True),
@@ -72,6 +72,11 @@ def mistake_rings(points: Points, rows: Ints, size: float, unit: float) -> list[
     return [_shape("mistakes", path, line=line, layer="above")] if path else []
 
 
+def bayes_lines(lines: list[Floats]) -> list[Shape]:
+    style = {"color": CURVES["bayes"], "width": 2.5, "dash": "7px,4px"}
+    return [_shape("bayes", _path(lines, digits=5), line=style, layer="above")] if lines else []
+
+
 def tree_splits(tree: KDTree, levels: int, viewport: Viewport) -> list[Shape]:
     """Each node's splitting line within its own cell: one shape a level, heaviest at the root."""
     by_depth = []
@@ -95,8 +100,10 @@ def _shape(name: str, path: str, **style: Any) -> Shape:
     return {"type": "path", "name": name, "path": path, "layer": "between"} | style
 
 
-def _path(lines: Iterable[Floats | list[Any]], closed: bool = False) -> str:
+def _path(lines: Iterable[Floats | list[Any]], closed: bool = False, digits: int = 10) -> str:
     return "".join(
-        "M" + "L".join(f"{x:.10g},{y:.10g}" for x, y in np.asarray(line).tolist()) + "Z" * closed
+        "M"
+        + "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in np.asarray(line).tolist())
+        + "Z" * closed
         for line in lines
     )

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from knn_app.analysis import SHADES, RegionMap
+from knn_app.analysis.maps import SHADES, RegionMap
+from knn_app.analysis.resampling import Scatter
 from knn_app.figures.style import INK, LOOKS
+from knn_app.viewport import Viewport
 
 # The palette holds a run of tints for each class, and then the inks for borders and hatching.
 _TINTS = SHADES + 1
@@ -20,13 +22,38 @@ HATCH = BORDER + 1
 
 
 def region_image(found: RegionMap) -> dict[str, Any]:
+    return _image(_paint(found), *_palette(), found.viewport)
+
+
+def boundaries_image(scatter: Scatter) -> dict[str, Any]:
+    """Many models' boundaries in see-through ink: the more pass through a pixel, the darker."""
+    height, width = scatter.labels[0].shape
+    passing = np.zeros((height, width), dtype=np.uint8)
+    for labels in scatter.labels:
+        edges = Image.fromarray(_edges(labels)).resize((width, height))
+        passing += np.asarray(edges)
+    counts = range(len(scatter.labels) + 1)
+    opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
+    return _image(passing, bytes(ImageColor.getrgb(INK)) * len(counts), opacities, scatter.viewport)
+
+
+def _edges(labels: NDArray[Any]) -> NDArray[np.bool_]:
+    """The pixels that differ from the one above or the one to the left."""
+    edges = np.zeros(labels.shape, dtype=bool)
+    edges[1:] = labels[1:] != labels[:-1]
+    edges[:, 1:] |= labels[:, 1:] != labels[:, :-1]
+    return edges
+
+
+def _image(
+    pixels: NDArray[np.uint8], colours: bytes, opacities: bytes, viewport: Viewport
+) -> dict[str, Any]:
     """An entry for `layout.images` that fills the viewport."""
-    colours, opacities = _palette()
-    image = Image.fromarray(_paint(found))
+    image = Image.fromarray(pixels)
     image.putpalette(colours)
     png = io.BytesIO()
     image.save(png, "PNG", compress_level=1, transparency=opacities)
-    (left, bottom), (right, top) = found.viewport.corners.tolist()
+    (left, bottom), (right, top) = viewport.corners.tolist()
     return {
         "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
         "xref": "x",
@@ -51,11 +78,9 @@ def _paint(found: RegionMap) -> NDArray[np.uint8]:
         stripe = np.arange(height + width - 1) % period < max(1, round(found.density))
         pixels[regions.tied & np.lib.stride_tricks.sliding_window_view(stripe, width)] = HATCH
 
-    pixels[1:][classes[1:] != classes[:-1]] = BORDER
-    pixels[:, 1:][classes[:, 1:] != classes[:, :-1]] = BORDER
+    pixels[_edges(classes)] = BORDER
     if found.density >= 1.5:  # a second pixel keeps the line as heavy as on a plain screen
-        pixels[:-1][classes[1:] != classes[:-1]] = BORDER
-        pixels[:, :-1][classes[:, 1:] != classes[:, :-1]] = BORDER
+        pixels[_edges(classes[::-1, ::-1])[::-1, ::-1]] = BORDER
     return pixels
 
 

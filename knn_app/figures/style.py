@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 INK = "#1b2230"
+# Apart from the classes' colours, so that a curve is never taken for a class.
+CURVES = {"train": "#8a93a5", "cv": "#243b6b", "test": "#c1121f", "bayes": "#8a2be2"}
 
 
 class Look(NamedTuple):

@@ -1,52 +1,71 @@
 """The playground: place points, pick k and p, and see what the neighbours decide."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
-import streamlit as st
+import numpy as np
 
-from knn_app.canvas import Canvas
-from knn_app.figures.thumbnails import thumbnail
-from knn_app.settings import LANGUAGES
-from knn_app.text import catalogue
-from knn_app.views import sidebar
-from knn_app.views.frame import FrameMaker
-from knn_app.workspace import Workspace
+from knn_app.analysis.playground import Results, study
+from knn_app.figures import overlays
+from knn_app.figures.frames import Figure
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.regions import region_image
+from knn_app.figures.style import marker_size
+from knn_app.settings import MAX_CLASSES
+from knn_app.viewport import Viewport
+from knn_app.views.sheet import Sheet
+from knn_app.views.wording.playground import caption
+from knn_app.views.wording.vote import verdict
+from knn_core import Explanation
 
-_PAGE_STYLE = f"<style>{Path(__file__).with_name('page.css').read_text(encoding='utf-8')}</style>"
-
-
-@dataclass
-class _Visit:
-    workspace: Workspace
-    canvas: Canvas = field(default_factory=Canvas)
-    frames: FrameMaker = field(default_factory=FrameMaker)
-    in_sidebar: object = None  # the settings that the sidebar shows
+_LISTED_NEIGHBORS = 50
 
 
-def show() -> None:
-    if "visit" not in st.session_state:
-        spoken = (st.context.locale or "")[:2]
-        lang = spoken if spoken in LANGUAGES else "en"
-        st.session_state.visit = _Visit(Workspace(st.query_params.to_dict(), lang))
-    visit: _Visit = st.session_state.visit
-    visit.canvas.receive(visit.workspace.apply)
+def compose(sheet: Sheet) -> None:
+    scene, workspace, viewport = sheet.scene, sheet.workspace, sheet.viewport("playground")
+    results = study(scene, viewport, workspace.live, sheet.memo)
+    if viewport:
+        sheet.draw("playground", _figure(sheet, results, viewport), movable=viewport)
+    sizes = np.bincount(scene.points.y, minlength=len(scene.dataset.named_classes)).tolist()
+    sheet.write(
+        "playground",
+        class_sizes=sizes,
+        can_add_class=len(sizes) < MAX_CLASSES,
+        can_undo=bool(workspace.past),
+        can_redo=bool(workspace.future),
+        caption=caption(scene, results, sheet.say),
+        tree_height=results.tree.height if results.tree else scene.settings.depth,
+        vote=vote_panel(sheet, results.votes[scene.active]) if results.votes else None,
+    )
 
-    settings = visit.workspace.scene.settings
-    say = catalogue(settings.lang)
-    # Streamlit would fetch a named icon from another host.
-    st.set_page_config(say("words.title"), thumbnail("four-points"), "wide", 280)
-    st.html(_PAGE_STYLE)
-    with st.sidebar:
-        sidebar.show(visit.workspace, say)
-    visit.in_sidebar = sidebar.shown(settings)
-    _canvas(visit)
+
+def vote_panel(sheet: Sheet, vote: Explanation) -> dict[str, Any]:
+    k, total = len(vote.rows), sum(vote.tally.values())
+    ranks = [*range(min(k - 1, _LISTED_NEIGHBORS)), k - 1]
+    columns = vote.rows + 1, vote.labels, vote.distances, vote.weights
+    return {
+        "winner": vote.winner,
+        "tied": bool(vote.tied),
+        "verdict": verdict(sheet.scene, vote, sheet.say),
+        "tally": [(label, votes, votes / total) for label, votes in vote.tally.items()],
+        "neighbors": [(rank + 1, *(column[rank] for column in columns)) for rank in ranks],
+        "unlisted": k - len(ranks),
+    }
 
 
-@st.fragment
-def _canvas(visit: _Visit) -> None:
-    """An edit on the canvas reruns only this, unless it changes what the sidebar shows."""
-    visit.canvas.receive(visit.workspace.apply)
-    if sidebar.shown(visit.workspace.scene.settings) != visit.in_sidebar:
-        st.rerun()
-    visit.canvas.draw(visit.frames.make(visit.workspace))
+def _figure(sheet: Sheet, results: Results, viewport: Viewport) -> Figure:
+    """A part that has not changed is the same object as in the last frame."""
+    scene, settings, memo = sheet.scene, sheet.settings, sheet.memo
+    size, shapes = marker_size(len(scene.points), viewport.screen.magnification), []
+    if results.tree:
+        shapes += memo(overlays.tree_splits, results.tree, settings.depth, viewport)
+    if settings.mistakes and results.mistakes is not None:
+        shapes += overlays.mistake_rings(scene.points, results.mistakes, size, viewport.unit)
+    for index, query in enumerate(scene.queries):
+        vote, active = results.votes[index] if results.votes else None, index == scene.active
+        if vote and settings.circle:
+            shapes.append(overlays.ball(query, vote.distances[-1], settings.p, active))
+            shapes += overlays.neighbor_lines(query, vote, scene.points)
+        shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
+    images = [memo(region_image, results.map)] if results.map else []
+    traces = memo(point_traces, scene.points, size)
+    return plane_figure(viewport, sheet.axis_titles, traces, images, shapes)

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from knn_app.figures.thumbnails import thumbnail
-from knn_app.settings import DATA, LANGUAGES, Settings
-from knn_app.text import Catalogue, catalogue
+from knn_app.settings import DATA, Settings
+from knn_app.text import Catalogue
 from knn_app.workspace import Workspace
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
@@ -56,31 +56,25 @@ def show(workspace: Workspace, say: Catalogue) -> None:
         else:
             st.caption(say(f"about.{settings.data}"))
 
-    with st.expander(say("setting.rules")):
+    with st.expander(say("setting.rules"), key="rules"):
         control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))
         control(st.radio, "ties", options=TIES, format_func=lambda x: say(f"ties.{x}"))
-    control(
-        st.radio,
-        "lang",
-        options=LANGUAGES,
-        format_func=lambda lang: catalogue(lang)("words.own_name"),
-        horizontal=True,
-        label_visibility="collapsed",
-    )
 
 
 def _generator_controls(control: Callable[..., None], settings: Settings, say: Catalogue) -> None:
-    has_structure = settings.data != "noise"
+    unused = settings.data == "noise"
+    # A link may go past the usual end. Streamlit resets a slider whose end moves back, so it stays.
+    top = st.session_state["top-noise"] = max(
+        st.session_state.get("top-noise", 1.2), settings.noise
+    )
     control(st.select_slider, "n", options=sorted({*_SIZES, settings.n}))
-    if has_structure:
-        control(st.slider, "noise", min_value=0.0, max_value=max(1.2, settings.noise), step=0.01)
-    with st.expander(say("setting.more")):
+    control(st.slider, "noise", min_value=0.0, max_value=top, step=0.01, disabled=unused)
+    with st.expander(say("setting.more"), key="more"):
         if (most := SHAPES[settings.data].most_classes) > 2:
             control(st.slider, "classes", min_value=2, max_value=most)
         share = {"step": 0.01, "format": "percent"}
         control(st.slider, "balance", min_value=0.01, max_value=1.0, **share)
-        if has_structure:
-            control(st.slider, "flip", min_value=0.0, max_value=max(0.5, settings.flip), **share)
+        control(st.slider, "flip", min_value=0.0, max_value=1.0, disabled=unused, **share)
         control(st.number_input, "seed", min_value=0, max_value=2**32 - 1)
 
 

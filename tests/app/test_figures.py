@@ -1,66 +1,24 @@
 """The picture and its words, without a browser."""
 
-import base64
-import io
 import json
 import math
-import re
 from dataclasses import replace
-from html import unescape
 from string import Formatter
 
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from PIL import Image, ImageColor
+from frames import FrameMaker, frame_of, lines, picture, text, workspace_of
+from PIL import ImageColor
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_app import analysis
-from knn_app.datasets import Points
+from knn_app.analysis import maps
 from knn_app.figures.regions import BORDER, HATCH
 from knn_app.figures.style import LOOKS
 from knn_app.settings import DATA, LANGUAGES, MAX_CLASSES
 from knn_app.text import catalogue
-from knn_app.views.frame import FrameMaker
-from knn_app.views.wording import percent
-from knn_app.workspace import Workspace
-
-
-def workspace_of(X=None, y=None, density=1, **link):
-    workspace = Workspace({name: str(value) for name, value in link.items()})
-    if X is not None:
-        workspace.scene = workspace.scene.with_points(Points(np.array(X, float), np.array(y)))
-    workspace.apply({"op": "screen", "width": 352, "height": 246, "density": density})
-    workspace.apply({"op": "fit"})
-    return workspace
-
-
-def frame_of(*points, **link):
-    return FrameMaker().make(workspace_of(*points, **link))
-
-
-def text(frame, name):
-    html = re.search(f'class="knn-{name}">(.*?)</p>', frame["html"])[1]
-    return unescape(re.sub("<.*?>", "", html))
-
-
-def lines(frame, name):
-    """The polylines of the shapes with this name."""
-    paths = "".join(shape["path"] for shape in frame["layout"]["shapes"] if shape["name"] == name)
-    return [
-        np.array([corner.split(",") for corner in line.rstrip("Z").split("L")], dtype=float)
-        for line in paths.split("M")[1:]
-    ]
-
-
-def picture(frame):
-    """The regions' image, and the place in the plane of each of its pixels."""
-    [spec] = frame["images"]
-    image = Image.open(io.BytesIO(base64.b64decode(spec["source"].split(",")[1])))
-    xs = spec["x"] + (np.arange(image.width) + 0.5) * spec["sizex"] / image.width
-    ys = spec["y"] - (np.arange(image.height) + 0.5) * spec["sizey"] / image.height
-    return image, np.stack(np.meshgrid(xs, ys), axis=-1)
+from knn_app.views.wording.basics import percent
 
 
 @pytest.mark.parametrize("data", DATA)
@@ -169,7 +127,7 @@ def test_moving_the_query_recomputes_neither_regions_nor_points():
 
 
 def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
-    monkeypatch.setattr(analysis, "_DRAG_SECONDS", 1e-9)
+    monkeypatch.setattr(maps, "_DRAG_SECONDS", 1e-9)
     workspace, frames = workspace_of(), FrameMaker()
     frames.make(workspace)
     widths = []
@@ -180,7 +138,7 @@ def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
 
 
 def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):
-    monkeypatch.setattr(analysis, "_BUDGET", 2e6)
+    monkeypatch.setattr(maps, "_BUDGET", 2e6)
     assert picture(frame_of())[0].width == 300
     frame = frame_of(query="1e6,0")  # from so far out, nothing can be proven
     assert picture(frame)[0].width == 100
@@ -195,6 +153,7 @@ def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):
         (([(1, 1), (2, 2)], [1, 1]), {"k": 1}, "Every point belongs to Class B"),
         (([(1, 1)] * 4, [0, 1, 1, 0]), {"k": 2}, "All 4 points are in one place"),
         ((), {"data": "four-points", "k": 9}, "k = 9, but there are only 4 points, so all 4 vote."),
+        (([(1, 1)], [1]), {"k": 15}, "k = 15, but there is only one point."),
         ((), {"data": "penguins", "k": 342}, "Adelie wins everywhere."),
         ((), {"data": "iris", "k": 150}, "the largest classes tie everywhere"),
         ((), {"k": 1}, "its own nearest neighbour, so all 200 are right"),
@@ -210,7 +169,7 @@ def test_the_caption_says_what_is_special(points, link, says):
 @pytest.mark.parametrize(
     ("points", "link", "winner", "says"),
     [
-        ((), {"data": "four-points"}, "Class 3 wins a tie", "nearest of their points (#3)"),
+        ((), {"data": "four-points"}, "Class 3 wins a tie", "#3 is the nearest"),
         ((), {"data": "four-points", "ties": "first"}, "Class 1 wins a tie", "listed first"),
         ((), {"data": "four-points", "query": "1,0"}, "Class 1 wins", "has all 2 votes"),
         (
@@ -218,6 +177,18 @@ def test_the_caption_says_what_is_special(points, link, says):
             {"k": 1, "query": "3,5"},
             "Class A wins",
             "Point #2 (Class B) is as near",
+        ),
+        (
+            ([(0.1, 0), (0.3, 0)], [0, 1]),
+            {"k": 1, "query": "0.2,0"},
+            "Class B wins",
+            "Point #1 (Class A) is as near as the last neighbour, but rounding",
+        ),
+        (
+            ([(0.1, 0), (0.3, 0)], [0, 1]),
+            {"k": 2, "query": "0.2,0"},
+            "Class B wins a tie",
+            "equally near on paper",
         ),
         (
             ([(2, 5), (4, 5)], [1, 0]),

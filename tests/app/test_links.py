@@ -8,8 +8,7 @@ import pytest
 from knn_app.links import read_link, write_link
 from knn_app.settings import DATA, KINDS, Choice, Number, Settings
 from knn_app.text import catalogue
-from knn_app.views.wording import notices
-from knn_core import SHAPES
+from knn_app.views.wording.notices import notices
 
 
 def read(link):
@@ -64,7 +63,7 @@ def test_a_setting_that_the_data_cannot_use_is_named():
 def test_a_written_link_reads_back_as_the_same_scene(data):
     rng = np.random.default_rng(DATA.index(data))
     scene, _ = read(f"data={data}")
-    for name in list(KINDS)[1 if data in SHAPES else 7 :]:
+    for name in (name for name in KINDS if name != "data" and scene.settings.uses(name)):
         match scene.settings.kind(name):
             case Number(low, high, whole):
                 value = rng.uniform(low, min(high, 300))

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from knn_app.canvas import Channel
+from knn_app.settings import Settings
+from knn_app.viewport import Viewport
+from knn_app.views.frame import FrameMaker
 from knn_app.workspace import Workspace
 
 
@@ -88,6 +91,37 @@ def test_new_data_says_that_it_replaced_a_drawing_and_can_be_undone(name, value)
     assert workspace.scene == drawn
 
 
+def test_undoing_a_change_of_data_keeps_the_other_settings():
+    workspace = Workspace({})
+    workspace.set("data", "iris")
+    chosen = {"k": 7, "p": 1, "weights": "distance", "tree": True, "page": "curve"}
+    for name, value in chosen.items():
+        workspace.set(name, value)
+    workspace.apply({"op": "undo"})
+    assert workspace.scene.settings == Settings(**chosen)
+
+
+def test_new_data_does_not_inherit_hidden_settings():
+    workspace = Workspace({"flip": "0.3", "balance": "0.1", "reveal": "1"})
+    workspace.set("data", "blank")
+    workspace.set("data", "moons")
+    assert workspace.scene.settings == Settings()
+
+
+def test_a_replaced_drawing_stays_on_offer_and_survives_a_refresh(blank):
+    use(blank, "add", (0.1, 1 / 3), label=9)
+    blank.set("data", "iris")
+    blank.set("data", "rings")
+    assert blank.notices == ["notice.edits_replaced"]
+    parts, after = FrameMaker().make(blank), Workspace({})
+    after.apply(
+        {"op": "restore", "scenes": [*zip(parts["about"]["links"], parts["drawings"], strict=True)]}
+    )
+    assert after.scene.settings == blank.scene.settings
+    after.apply({"op": "undo"})
+    assert points(after) == [(0.1, 1 / 3, 9)]
+
+
 def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():
     workspace = Workspace({"n": "10"})
     use(workspace, "add", (0, 0))
@@ -104,9 +138,9 @@ def test_the_view_holds_still_until_it_is_reset(blank):
     blank.apply({"op": "undo"})
     blank.apply({"op": "redo"})
     assert blank.window == before
-    blank.apply({"op": "screen", "width": 600, "height": 500, "density": 1})
+    blank.apply({"op": "screen", "figure": "playground", "width": 600, "height": 500, "density": 1})
     blank.apply({"op": "fit"})
-    assert blank.viewport.shows(blank.scene.points.X)
+    assert Viewport(blank.window, blank.screens["playground"]).shows(blank.scene.points.X)
 
 
 def test_the_point_limit_is_a_message():
@@ -126,7 +160,9 @@ def test_the_point_limit_is_a_message():
         {"op": "query", "index": 5, "at": (0, 0)},
         {"op": "set", "name": "k", "value": "many"},
         {"op": "view", "centre": (0, 0), "size": (0, 0)},
-        {"op": "restore", "address": "k=3", "points": {"X": [(0, 0)], "y": [0, 1]}},
+        {"op": "restore", "scenes": [["k=3", "AAAA"]]},
+        {"op": "restore", "scenes": []},
+        {"op": "nudge", "name": "data", "by": 1, "top": 5},
     ],
 )
 def test_a_bad_edit_gets_a_message_and_loses_nothing(edit):

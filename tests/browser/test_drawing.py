@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from driver import PHONE
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 PIXEL = 0.02  # about one pixel of the blank canvas on a laptop
 
@@ -176,3 +177,27 @@ def test_a_finger_drags_k(visit):
     lab = visit("n=100", PHONE)
     touch(lab, *([lab.on_track("k", at)] for at in (0.9, 0.7, 0.5)))
     assert lab.number("k") == 10
+
+
+def test_a_swipe_that_starts_on_a_slider_scrolls_the_page(visit):
+    lab = visit("", PHONE)
+    x, y = lab.on_track("k", 0.9)
+    touch(lab, *([(x, y - up)] for up in range(0, 200, 20)))
+    assert lab.number("k") == 15
+    assert lab.on_track("k", 0.9)[1] < y - 100
+
+
+def test_the_tap_that_closes_the_sidebar_adds_no_point(visit):
+    lab = visit("", PHONE)
+    lab.page.get_by_test_id("stExpandSidebarButton").tap()
+    sidebar = lab.page.get_by_test_id("stSidebar")
+    expect(sidebar).to_have_attribute("data-collapsed", "false")
+    lab.page.touchscreen.tap(360, 300)
+    expect(sidebar).to_have_attribute("data-collapsed", "true")
+    assert lab.number("points") == 200
+
+
+def test_clearing_leaves_no_line_behind(visit):
+    lab = visit("tree=1")
+    lab.press("Clear all points")
+    assert lab.read("graph.querySelectorAll('.shapelayer path').length") == 1  # the query

@@ -122,6 +122,16 @@ def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
     expect(count).to_have_attribute("aria-valuetext", "200")
 
 
+def test_a_slider_keeps_a_links_value_from_beyond_its_usual_end(visit):
+    lab = visit("noise=2")
+    before = lab.points()
+    noise = lab.page.get_by_test_id("stSidebar").get_by_role("slider", name="Noise")
+    noise.press("ArrowLeft")
+    expect(lab.page).to_have_url(re.compile("noise=1.99"))
+    expect(noise).to_have_attribute("aria-valuetext", "1.99")
+    assert lab.points() != before
+
+
 def test_a_mistyped_link_opens_and_says_what_it_ignored(visit):
     lab = visit("data=iris&k=<i>ten</i>&p=1")
     assert "Ignored k=<i>ten</i>" in lab.text(".knn-notice")

@@ -33,6 +33,31 @@ def test_a_refresh_keeps_the_scene_and_another_visitor_does_not_see_it(visit):
     assert state(other) == (drawn[0][:150], *drawn[1:])
 
 
+def test_back_returns_to_a_drawing_after_another_link_was_opened(visit, server):
+    lab = visit("data=iris")
+    drawn = draw_something(lab)
+    lab.page.goto(f"{server}?data=blank")
+    lab.click((1, 1))
+    assert lab.number("points") == 1
+    lab.page.go_back()
+    assert state(lab) == drawn
+
+
+def test_a_click_just_before_a_refresh_is_kept(visit):
+    muted = []
+
+    def unreliable(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda message: muted or server.send(message))
+
+    lab = visit("data=blank", prepare=lambda page: page.route_web_socket("**/stream", unreliable))
+    muted.append(True)
+    lab.click((1, 1))
+    lab.page.reload(wait_until="commit")
+    muted.clear()
+    assert lab.number("points") == 1
+
+
 def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):
     port = free_port()
     with knn_lab(port) as address:

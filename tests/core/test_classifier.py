@@ -201,6 +201,18 @@ def test_the_core_imports_only_numpy_and_the_standard_library():
     assert imported - sys.stdlib_module_names == {"numpy", "knn_core"}
 
 
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+@pytest.mark.parametrize("offset", [0, 2000])
+def test_distances_that_are_equal_in_decimals_are_reported_as_equal(p, offset):
+    rng = np.random.default_rng(0)
+    tenths = rng.integers(40, 70, (150, 2)) + offset
+    model = KNNClassifier(4, p).fit(tenths / 10, np.zeros(150))
+    for query in rng.integers(40, 70, (100, 2)) + offset:
+        why, exact = model.explain(query / 10), minkowski(tenths, query, p)
+        as_near = set(np.flatnonzero(exact <= np.sort(exact)[3]))
+        assert set(why.equally_near) == as_near - set(why.rows)
+
+
 def fit(X=FOUR[0], y=FOUR[1], **settings):
     return KNNClassifier(**settings).fit(X, y)
 
@@ -221,6 +233,15 @@ def fit(X=FOUR[0], y=FOUR[1], **settings):
         (lambda: fit(y=np.array([1, 2, math.nan, 1])), "y[2] is NaN"),
         (lambda: fit(y=[1, "1", 2, 2]), "mixes text and numbers"),
         (lambda: fit().predict([(1, 2, 3)]), "3 features, but the training points have 2"),
+        (lambda: fit().score([(0, 0)], ["1"]), "y[0] is '1', but the training labels are like 1"),
+        (lambda: fit(zip([1], [2], strict=True), [0]), "X is a zip, not a table"),
+        (lambda: list(KDTree(FOUR[0]).cells([0], [9])), "has 1 features"),
+        (
+            lambda: fit(pd.DataFrame(FOUR[0], columns=["a", "b"])).explain(
+                pd.Series({"b": 0, "a": 1})
+            ),
+            "columns ['b', 'a']",
+        ),
         (lambda: fit(k=0), "k must be at least 1, got 0"),
         (lambda: fit(k=2.5), "k must be a whole number, got 2.5"),
         (lambda: fit().set_params(k=-1).predict([(0, 0)]), "got -1"),

@@ -2,10 +2,10 @@
 
 import { Channel } from "./channel.js";
 import { Controls } from "./controls.js";
-import { Gestures } from "./gestures.js";
+import { Gallery } from "./gallery.js";
 import { Keepsake } from "./keepsake.js";
 import { patch } from "./patch.js";
-import { Plot } from "./plot.js";
+import { Player } from "./player.js";
 
 const load = (tag, attributes) =>
   new Promise((onload, onerror) =>
@@ -17,28 +17,27 @@ await load("link", { rel: "stylesheet", href: beside("canvas.css") });
 
 class Canvas {
   constructor() {
-    this.root = document.createElement("div");
-    this.keepsake = new Keepsake();
-    this.channel = new Channel({
-      onVisit: () => [...this.keepsake.restoring(), ...(this.plot?.restoring() ?? [])],
+    const root = (this.root = document.createElement("div"));
+    const channel = (this.channel = new Channel({
+      onVisit: () => [...this.keepsake.restoring(), ...this.gallery.restoring()],
       onFrame: (parts) => this.draw(parts),
-      onEdit: () => this.plot?.markBusy(),
-      onWait: (waiting) => this.root.classList.toggle("knn-waiting", waiting),
-    });
-    this.controls = new Controls(this.root, this.channel, (factor) => this.plot.zoom(factor));
+      onEdit: (edit) => {
+        this.gallery.markBusy();
+        this.player.notice(edit);
+      },
+      onWait: (waiting) => root.classList.toggle("knn-waiting", waiting),
+    }));
+    this.keepsake = new Keepsake(channel);
+    this.player = new Player(root, channel);
+    this.controls = new Controls(root, channel, (factor) => this.gallery.zoom(factor));
+    this.gallery = new Gallery(root, channel, this.controls, plotly, () => this.player.advance());
   }
 
   draw(parts) {
     patch(this.root, parts.html);
     this.controls.refresh();
-    if (!this.plot) {
-      this.plot = new Plot(this.root.querySelector("[data-knn-canvas]"), this.channel, plotly);
-      new Gestures(this.plot, this.channel, this.controls);
-    }
-    if (parts.layout) {
-      this.plot.show(parts);
-      this.keepsake.keep(parts);
-    }
+    this.gallery.show(parts);
+    if (parts.about.figures.length) this.keepsake.keep(parts);
   }
 }
 

@@ -24,7 +24,7 @@ export class Channel {
     } else {
       this.edits.push({ ...edit, id: ++this.lastId });
     }
-    this.listeners.onEdit();
+    this.listeners.onEdit(edit);
     this.flush();
   }
 

@@ -1,6 +1,8 @@
 // Buttons and inputs. An input with `data-value` shows a setting and edits it; a button with
-// `data-edit` sends that edit. The tool and the class to draw are the browser's own.
+// `data-edit` sends that edit, and one with `data-key` answers to that key too. The tool and the
+// class to draw are the browser's own.
 
+import { scrub } from "./scrub.js";
 import { showOnSlider, valueAtPointer, valueOfInput } from "./sliders.js";
 
 export class Controls {
@@ -10,14 +12,14 @@ export class Controls {
 
     root.addEventListener("click", ({ target }) => {
       const { edit, zoom: factor } = target.closest("button")?.dataset ?? {};
-      if (edit) channel.send(JSON.parse(edit));
+      for (const each of edit ? [JSON.parse(edit)].flat() : []) channel.send(each);
       if (factor) zoom(Number(factor));
       if (edit) this.refresh();
     });
     root.addEventListener("input", ({ target }) => {
       if (target.type === "text") this.typing = target;
       if (target.type === "checkbox") this.set(target, Number(target.checked));
-      if (target.type === "range" && !this.sliding) this.set(target, valueOfInput(target));
+      if (target.type === "range") this.set(target, valueOfInput(target));
     });
     root.addEventListener("change", ({ target }) => {
       if (target.type !== "text") return;
@@ -26,20 +28,21 @@ export class Controls {
     });
     root.addEventListener("focusout", () => (this.typing = null));
 
-    root.addEventListener("pointerdown", (event) => event.target.type === "range" && this.slide(event));
+    root.addEventListener("pointerdown", (event) => {
+      const track = event.target.closest(".knn-slider");
+      if (track) this.slide(track, event);
+    });
     // The browser's own dragging would map the track linearly.
-    for (const type of ["mousedown", "touchstart"]) {
-      root.addEventListener(type, (event) => event.target.type === "range" && event.preventDefault());
-    }
+    root.addEventListener("mousedown", (event) => event.target.closest(".knn-slider") && event.preventDefault());
     addEventListener("keydown", (event) => this.shortcut(event));
   }
 
   get tool() {
-    return this.root.querySelector("[name=tool]:checked").value;
+    return this.root.querySelector("[name=tool]:checked")?.value ?? "query";
   }
 
   get label() {
-    return Number(this.root.querySelector("[name=label]:checked").value);
+    return Number(this.root.querySelector("[name=label]:checked")?.value);
   }
 
   set(input, value, live = false) {
@@ -56,41 +59,32 @@ export class Controls {
       else if (input.type === "checkbox") input.checked = Number(value) === 1;
       else if (input !== this.typing && input.value !== String(value)) input.value = value;
     }
-    if (!this.root.querySelector("[name=label]:checked")) {
-      this.root.querySelector("[name=label]").checked = true;
-    }
+    const firstClass = this.root.querySelector("[name=label]");
+    if (firstClass && !this.root.querySelector("[name=label]:checked")) firstClass.checked = true;
   }
 
-  slide(down) {
-    if (down.button !== 0) return;
-    const input = down.target;
-    const done = new AbortController();
+  slide(track, down) {
+    const input = track.querySelector("input");
     let value;
-    const follow = ({ clientX }) => {
+    scrub(track, down, ({ clientX }, live) => {
       const next = valueAtPointer(input, clientX);
-      if (next !== value) this.set(input, (value = next), true);
-    };
-    const release = () => {
-      done.abort();
-      this.sliding = false;
-      this.set(input, value);
-    };
-    this.sliding = true;
-    input.focus({ preventScroll: true });
-    input.setPointerCapture(down.pointerId);
-    input.addEventListener("pointermove", follow, { signal: done.signal });
-    for (const type of ["pointerup", "pointercancel"]) {
-      input.addEventListener(type, release, { signal: done.signal });
-    }
-    follow(down);
+      input.focus({ preventScroll: true });
+      if (next !== value || !live) this.set(input, (value = next), live);
+    });
   }
 
   shortcut(event) {
-    const typing = event.target.matches?.("input[type=text], input[type=number], textarea");
-    if (typing || !(event.ctrlKey || event.metaKey)) return;
+    if (event.target.matches?.("input[type=text], input[type=number], textarea")) return;
     const op = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-    if (!op) return;
-    event.preventDefault();
-    this.channel.send({ op });
+    if (op && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      this.channel.send({ op });
+    }
+    const usesKeys = event.target.matches?.("input[type=range], input[type=radio], [role=slider]");
+    const button = [...this.root.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === event.key);
+    if (button && !usesKeys && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      button.click();
+    }
   }
 }

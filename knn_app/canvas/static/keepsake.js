@@ -1,53 +1,54 @@
-// Keeps the address current, and this tab's drawn points in the tab, so that a refresh, a lost
-// connection or a restarted server takes nothing away.
+// Keeps the address current, and this tab's drawn points in the tab, so that a refresh, the Back
+// button, a lost connection or a restarted server takes nothing away.
 
 const KEY = "knn-lab";
 const SETTLE_MS = 250; // browsers limit how often the address may change
+const ENTRIES = 5; // of the tab's history: that many of the largest drawings fit in its storage
+const PASSING = ["screen", "view", "point", "resend"];
 
 export class Keepsake {
-  constructor() {
+  constructor(channel) {
+    this.channel = channel;
+    // A link that is followed or typed is a new entry, so it opens as it is written.
+    this.entry = history.state?.[KEY] ?? `${Date.now()} ${Math.random()}`;
     addEventListener("pagehide", () => this.store());
   }
 
   keep(parts) {
+    const first = !this.parts;
     this.parts = parts;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.write(), SETTLE_MS);
+    if (first) this.write();
+    else this.timer = setTimeout(() => this.write(), SETTLE_MS);
   }
 
   write() {
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
-    const query = [this.parts.about.address, new URLSearchParams(embedding)].join("&").replace(/&$/, "");
-    history.replaceState(history.state, "", `?${query}`);
+    const query = [this.parts.about.links.at(-1), new URLSearchParams(embedding)].join("&").replace(/&$/, "");
+    history.replaceState({ ...history.state, [KEY]: this.entry }, "", `?${query}`);
     this.store();
   }
 
   store() {
-    if (this.parts) storage()?.setItem(KEY, JSON.stringify(this.snapshot()));
+    if (!this.parts) return;
+    const unanswered = this.channel.edits.filter((edit) => !PASSING.includes(edit.op));
+    const others = stored().filter(([entry]) => entry !== this.entry);
+    const entries = [...others, [this.entry, [this.snapshot(), ...unanswered]]];
+    storage()?.setItem(KEY, JSON.stringify(entries.slice(-ENTRIES)));
   }
 
   snapshot() {
-    const { about, data } = this.parts;
-    const points = { X: [], y: [] };
-    for (const trace of about.edited ? data : []) {
-      trace.customdata?.forEach((row, i) => {
-        points.X[row] = [trace.x[i], trace.y[i]];
-        points.y[row] = trace.meta;
-      });
-    }
-    return { op: "restore", address: about.address, points: about.edited ? points : null };
+    const { about, drawings } = this.parts;
+    return { op: "restore", scenes: about.links.map((link, i) => [link, drawings[i]]) };
   }
 
   // The edits that bring a server that does not know this tab up to date.
   restoring() {
-    if (this.parts) return [this.snapshot()];
-    const stored = JSON.parse(storage()?.getItem(KEY) ?? null);
-    // A link that is followed or typed opens as it is written.
-    const arrival = performance.getEntriesByType("navigation")[0]?.type;
-    const returned = arrival === "back_forward" && location.search === `?${stored?.address}`;
-    return stored && (arrival === "reload" || returned) ? [stored] : [];
+    return this.parts ? [this.snapshot()] : (new Map(stored()).get(this.entry) ?? []);
   }
 }
+
+const stored = () => JSON.parse(storage()?.getItem(KEY) ?? "[]");
 
 function storage() {
   try {

@@ -7,13 +7,16 @@ export function patch(element, html) {
   patchChildren(element, Object.assign(document.createElement("template"), { innerHTML: html }).content);
 }
 
+// Another page or figure starts afresh, so that nothing is left of the last one's state.
+const identity = (node) => `${node.nodeName} ${node.dataset?.page} ${node.dataset?.figure}`;
+
 function patchChildren(parent, wanted) {
   const present = [...parent.childNodes];
   const targets = [...wanted.childNodes];
   targets.forEach((target, i) => {
     const node = present[i];
     if (!node) parent.append(target);
-    else if (node.nodeName !== target.nodeName) node.replaceWith(target);
+    else if (identity(node) !== identity(target)) node.replaceWith(target);
     else if (!node.isEqualNode(target)) patchNode(node, target);
   });
   present.slice(targets.length).forEach((node) => node.remove());
@@ -27,7 +30,7 @@ function patchNode(node, target) {
   for (const { name, value } of target.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
-  if (target.hasAttribute("data-keep")) return; // its content belongs to another module
+  if (target.hasAttribute("data-figure")) return; // its content belongs to Plotly
   for (const name of node.getAttributeNames()) {
     if (!target.hasAttribute(name)) node.removeAttribute(name);
   }

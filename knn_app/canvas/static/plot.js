@@ -1,25 +1,11 @@
-// Draws Python's figure with Plotly, and converts between the screen and the plane.
+// A figure of the plane that can be panned and zoomed. It converts between screen and plane.
 
-const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
-const nextFrame = () => new Promise(requestAnimationFrame);
+import { Figure } from "./figure.js";
 
-let webGL;
-const hasWebGL = () => (webGL ??= Boolean(document.createElement("canvas").getContext("webgl")));
-
-export class Plot {
-  constructor(element, channel, plotlyLoaded) {
-    this.element = element;
-    this.channel = channel;
-    this.plotlyLoaded = plotlyLoaded;
-    this.graph = element.appendChild(document.createElement("div"));
-    new ResizeObserver(() => {
-      if (element.clientWidth) channel.send(this.screenEdit());
-    }).observe(element);
-  }
-
-  screenEdit() {
-    const { clientWidth: width, clientHeight: height } = this.element;
-    return { op: "screen", width, height, density: devicePixelRatio, merge: "screen" };
+export class Plot extends Figure {
+  constructor(element, channel, redraw) {
+    super(element, channel);
+    this.redraw = redraw;
   }
 
   viewEdit(live) {
@@ -27,57 +13,20 @@ export class Plot {
     return { op: "view", centre, size: this.size.map((side) => side * unit), live, merge: "view" };
   }
 
-  // The edits that bring a server that does not know this plot up to date.
   restoring() {
-    return this.parts ? [this.screenEdit(), this.viewEdit(false)] : [this.screenEdit()];
+    return [...super.restoring(), ...(this.parts ? [this.viewEdit(false)] : [])];
   }
 
-  show(parts) {
-    this.parts = parts;
+  take(frame) {
+    super.take(frame);
     // While a pan or zoom is on its way to Python, the browser's view is the newer one.
-    const moving = this.channel.pending((edit) => edit.op === "view");
-    this.view = moving ? this.view : parts.view;
-    this.redraw();
+    if (!this.view || !this.channel.pending((edit) => edit.op === "view")) this.view = this.parts?.view;
   }
 
-  // Draws the newest frame, skipping any that arrived while the last one was being drawn.
-  async redraw() {
-    this.stale = true;
-    this.markBusy();
-    if (this.drawing) return;
-    this.drawing = true;
-    try {
-      await this.plotlyLoaded;
-      while (this.stale) {
-        this.stale = false;
-        await this.paint(this.parts);
-      }
-    } finally {
-      this.drawing = false;
-      this.markBusy();
-    }
-  }
-
-  markBusy() {
-    this.element.setAttribute("aria-busy", Boolean(this.stale || this.drawing || this.channel.edits.length));
-  }
-
-  async paint({ data, layout, images, about }) {
-    await this.decode(images[0]?.source);
+  adjust(layout) {
     const { centre, unit } = this.view;
     const [x, y] = this.size.map((side, i) => [-0.5, 0.5].map((half) => centre[i] + half * side * unit));
-    const ranged = { xaxis: { ...layout.xaxis, range: x }, yaxis: { ...layout.yaxis, range: y } };
-    for (const trace of data) if (trace.type === "scattergl" && !hasWebGL()) trace.type = "scatter";
-    await Plotly.react(this.graph, data, { ...layout, ...ranged, images }, CONFIG);
-    await nextFrame();
-    Object.assign(this.element.dataset, { k: about.k, points: about.points });
-  }
-
-  // An image that is already decoded replaces the old one with no blank frame between.
-  async decode(source) {
-    if (!source || source === this.decoded?.src) return;
-    this.decoded = Object.assign(new Image(), { src: source });
-    await this.decoded.decode();
+    return { ...layout, xaxis: { ...layout.xaxis, range: x }, yaxis: { ...layout.yaxis, range: y } };
   }
 
   // The plotting area's width and height, inside the axes.

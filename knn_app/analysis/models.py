@@ -1,0 +1,20 @@
+"""The questions that several pages ask, as functions that a memo can remember."""
+
+import numpy as np
+
+from knn_app.datasets import Points
+from knn_app.settings import Rules
+from knn_core import KDTree, KNNClassifier
+from knn_core.arrays import Ints
+
+
+def fit(points: Points, k: int, rules: Rules) -> KNNClassifier:
+    return KNNClassifier(k, **rules._asdict()).fit(points.X, points.y)
+
+
+def mistakes(model: KNNClassifier, points: Points) -> Ints:
+    return np.flatnonzero(model.predict(points.X) != points.y)
+
+
+def build_tree(points: Points, leaf_size: int = 1) -> KDTree:
+    return KDTree(points.X, leaf_size)

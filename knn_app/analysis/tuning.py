@@ -1,0 +1,131 @@
+"""Errors against k: on the training points, by cross-validation, and on a test set."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_app.analysis.memo import Memo
+from knn_app.analysis.models import fit
+from knn_app.datasets import Points
+from knn_app.scene import Scene
+from knn_app.settings import Rules
+from knn_core import ErrorCurve, Population, error_by_k, error_curve, hold_out
+from knn_core.arrays import Floats
+from knn_core.selection import Progress
+
+TEST_POINTS = 10_000
+HELD_SHARE = 0.25
+GRID_P = (1.0, 1.5, 2.0, 3.0, 5.0, math.inf)
+_LARGEST_K = 1000
+_MOST_VOTES = 4_000_000  # points × values of k in one curve
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """The points to learn from, and those to test on: generated afresh, held out, or none."""
+
+    train: Points
+    test: Points | None
+    population: Population | None
+
+    @property
+    def held_out(self) -> Points | None:
+        return None if self.population else self.test
+
+    @property
+    def top_k(self) -> int:
+        """The largest k that is worked out."""
+        n = len(self.train)
+        return min(n, _LARGEST_K, _MOST_VOTES // n)
+
+
+class Errors(NamedTuple):
+    """The error rates at one k. Each is None where its curve is hidden or has ended."""
+
+    k: int
+    train: float | None
+    cv: float | None
+    cv_spread: float | None
+    test: float | None
+
+
+@dataclass(frozen=True)
+class Tuning:
+    split: Split
+    curve: ErrorCurve
+    train_error: Floats  # up to `split.top_k`, which cross-validation may not reach
+    test_error: Floats | None  # not even worked out until it is revealed
+    bayes_error: float | None
+
+    def at(self, k: int) -> Errors:
+        curves = self.train_error, self.curve.cv_error, self.curve.cv_std_error, self.test_error
+        return Errors(k, *(None if c is None or k > len(c) else float(c[k - 1]) for c in curves))
+
+    @property
+    def large_k(self) -> int:
+        """About half the points, and odd, so that two classes do not tie."""
+        half = min(len(self.split.train) // 2 + 1, len(self.curve.k))
+        return half - 1 if half % 2 == 0 and half > 2 else half
+
+
+def split_of(scene: Scene, memo: Memo) -> Split:
+    return memo(_split, scene.points, scene.population, scene.settings.holdout)
+
+
+def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
+    """For a scene with at least two training points. `task` reports each named piece of work."""
+    settings, split = scene.settings, split_of(scene, memo)
+    curve = memo(_curve, split, settings.rules, settings.folds, progress=task("curve"))
+    train_error, test_error = curve.train_error, None
+    if len(curve.k) < split.top_k:
+        train_error = memo.within("train")(_errors_on, split.train, split, settings.rules)
+    if settings.reveal and split.test:
+        test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
+    bayes_error = memo(Population.bayes_error, split.population) if split.population else None
+    return Tuning(split, curve, train_error, test_error, bayes_error)
+
+
+def error_grid(split: Split, weights: str, ties: str, folds: str, progress: Progress) -> Floats:
+    """(len(GRID_P), ks): the cross-validation error of each p and k, on the same folds."""
+    rows: list[Floats] = []
+
+    def overall(done: float) -> None:
+        progress((len(rows) + done) / len(GRID_P))
+
+    for p in GRID_P:
+        rows.append(_curve(split, Rules(p, weights, ties), folds, overall).cv_error)
+    return np.array(rows)
+
+
+def leave_out(split: Split, curve: ErrorCurve, fold: int) -> tuple[Points, Points]:
+    """The points that vote while a fold is held out, and that fold."""
+    held = curve.fold_of == fold
+    return split.train[~held], split.train[held]
+
+
+def _split(points: Points, population: Population | None, holdout: bool) -> Split:
+    if population:
+        return Split(points, Points(*population.sample(TEST_POINTS, draw=1)), population)
+    if holdout and len(points) and (held := hold_out(points.y, HELD_SHARE)).any():
+        return Split(points[~held], points[held], None)
+    return Split(points, None, None)
+
+
+def _curve(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorCurve:
+    return error_curve(
+        split.train.X,
+        split.train.y,
+        split.top_k,
+        folds=int(folds) if folds.isdigit() else folds,
+        progress=progress,
+        **rules._asdict(),
+    )
+
+
+def _errors_on(
+    points: Points, split: Split, rules: Rules, progress: Progress = lambda done: None
+) -> Floats:
+    return error_by_k(fit(split.train, split.top_k, rules), points.X, points.y, progress)

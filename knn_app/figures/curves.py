@@ -1,0 +1,166 @@
+"""Error against k: as curves, and as a heat map over k and p."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from knn_app.analysis.tuning import GRID_P, Tuning
+from knn_app.figures.frames import Figure, Trace, axis, figure, label, line_trace, to_pixels
+from knn_app.figures.style import CURVES, INK
+from knn_app.settings import spell
+from knn_app.text import Catalogue
+from knn_app.viewport import Margin, Screen
+from knn_core.arrays import Floats
+
+CURVE_MARGIN = Margin(58, 12, 26, 44)
+GRID_MARGIN = Margin(52, 74, 6, 44)
+
+
+def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figure:
+    """The error curves, with a cursor at k. A press anywhere sets k."""
+    curve, top_k = tuning.curve, tuning.split.top_k
+    traces = _curve_traces(tuning)
+    ceiling, x_axis = _ceiling(tuning), _k_axis(0.95, 1.05 * top_k, say)
+    end = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "font": {"size": 16}}
+    drawn = figure(
+        screen,
+        traces,
+        xaxis=x_axis,
+        yaxis=axis(say("curve.error"), (-0.02 * ceiling, ceiling), tickformat=".0%", showgrid=True),
+        shapes=_cursor(tuning, k, x_axis, ceiling),
+        annotations=[
+            label(say("curve.overfitting"), 0, 1, xanchor="left", **end),
+            label(say("curve.underfitting"), 1, 1, xanchor="right", **end),
+            {
+                "text": say("curve.best", k=curve.best_k),
+                "x": math.log10(curve.best_k),
+                "y": float(curve.cv_error.min()),
+                "ax": float(np.interp(curve.best_k, [1, 2, top_k / 2, top_k], [50, 0, 0, -50])),
+                "ay": -70,
+                "arrowhead": 2,
+                "arrowwidth": 1.5,
+                "arrowcolor": CURVES["cv"],
+                "bgcolor": "rgba(255,255,255,0.9)",
+                "font": {"color": CURVES["cv"]},
+            },
+        ],
+    )
+    return drawn | {"targets": {"press": [_k_targets(drawn, top_k)]}}
+
+
+def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue) -> Figure:
+    """`errors` has a row for each of `GRID_P`. A press sets both k and p."""
+    top_k, rows = errors.shape[1], range(len(GRID_P))
+    best_row, best_column = np.unravel_index(errors.argmin(), errors.shape)
+    # The colours are spent on the good settings, which are the ones to tell apart.
+    low = math.floor(100 * errors.min()) / 100
+    high = low + 0.04 * math.ceil(max(0.08, low) / 0.04)
+    ticks = np.linspace(low, high, 5).tolist()
+    heat = {
+        "type": "heatmap",
+        "x": (np.arange(top_k + 1) + 0.5).clip(0.7).tolist(),
+        "z": errors.tolist(),
+        "zmin": low,
+        "zmax": high,
+        "colorscale": [[0, "#1d3461"], [0.35, "#4f86b8"], [0.7, "#b9d6e6"], [1, "#f6f4ee"]],
+        "colorbar": {
+            "thickness": 12,
+            "xpad": 0,
+            "outlinewidth": 0,
+            "tickvals": ticks,
+            "ticktext": [f"{'≥' * (tick == high)}{tick:.0%}" for tick in ticks],
+        },
+    }
+    best = {
+        "type": "scatter",
+        "name": "best",
+        "x": [int(best_column) + 1],
+        "y": [int(best_row)],
+        "mode": "markers",
+        "marker": {"symbol": "circle", "size": 11, "color": "white", "line": {"width": 1.5}},
+    }
+    row = float(np.interp(-1 / p, [-1 / value for value in GRID_P], rows))
+    chosen: dict[str, Any] = {
+        "type": "rect",
+        "name": "chosen",
+        "line": {"color": "#ffb000", "width": 3.5},
+    }
+    x_axis = _k_axis(0.7, top_k + 0.5, say)
+    chosen |= _around(k, x_axis, pixels=9)
+    names = [spell(value).replace("inf", "∞") for value in GRID_P]
+    drawn = figure(
+        screen,
+        [heat, best],
+        xaxis=x_axis,
+        yaxis=axis("p", (-0.5, len(rows) - 0.5), tickvals=list(rows), ticktext=names),
+        shapes=[chosen | {"y0": row - 0.47, "y1": row + 0.47}] if k <= top_k else [],
+    )
+    p_targets = [
+        {"y": y, "edit": {"op": "set", "name": "p", "value": spell(value)}}
+        for y, value in zip(to_pixels(drawn["layout"], "y", rows), GRID_P, strict=True)
+    ]
+    return drawn | {"targets": {"press": [_k_targets(drawn, top_k), p_targets]}}
+
+
+def _curve_traces(tuning: Tuning) -> list[Trace]:
+    curve, ks = tuning.curve, np.arange(1, tuning.split.top_k + 1)
+    upper, lower = curve.cv_error + curve.cv_std_error, curve.cv_error - curve.cv_std_error
+    band = line_trace("band", [*curve.k, *curve.k[::-1]], [*upper, *lower[::-1]], INK, width=0)
+    traces = [
+        band | {"mode": "lines", "fill": "toself", "fillcolor": "rgba(36,59,107,0.15)"},
+        line_trace("train", ks, tuning.train_error, CURVES["train"], width=2),
+        line_trace("cv", curve.k, curve.cv_error, CURVES["cv"]),
+    ]
+    if tuning.test_error is not None:
+        traces.append(line_trace("test", ks, tuning.test_error, CURVES["test"]))
+    return traces
+
+
+def _ceiling(tuning: Tuning) -> float:
+    """The top of the error axis. The cliff near k = n may run past it, so that the dip shows."""
+    curve = tuning.curve
+    upper = curve.cv_error + curve.cv_std_error
+    wanted = min(1.15 * upper.max(), max(2.5 * upper[0], 1.4 * upper[: tuning.large_k].max(), 0.15))
+    return min(1.02, math.ceil(20 * max(wanted, 1.3 * (tuning.bayes_error or 0), 0.05)) / 20)
+
+
+def _around(k: int, x_axis: dict[str, Any], pixels: int) -> dict[str, Any]:
+    """A shape's extent to each side of k. Plotly cannot give one in pixels on a log axis."""
+    at = float(np.interp(math.log10(k), x_axis["range"], [0, 1]))
+    return {"xref": "paper", "xsizemode": "pixel", "xanchor": at, "x0": -pixels, "x1": pixels}
+
+
+def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> list[dict[str, Any]]:
+    """The Bayes floor, and a line at k with a dot on each curve."""
+    shapes: list[dict[str, Any]] = []
+    if (floor := tuning.bayes_error) is not None:
+        line = {"color": CURVES["bayes"], "width": 2.5, "dash": "dash"}
+        span = {"xref": "paper", "x0": 0, "x1": 1, "y0": floor, "y1": floor}
+        shapes.append({"type": "line", "name": "bayes", "line": line} | span)
+    if k > tuning.split.top_k:
+        return shapes
+    span = {"yref": "paper", "x0": k, "x1": k, "y0": 0, "y1": 1}
+    shapes.append({"type": "line", "name": "cursor", "line": {"color": INK, "width": 1.5}} | span)
+    errors = tuning.at(k)._asdict()
+    dot = _around(k, x_axis, pixels=6) | {"ysizemode": "pixel", "y0": -6, "y1": 6}
+    dot |= {"type": "circle", "line": {"color": "white", "width": 1.5}}
+    return shapes + [
+        dot | {"name": f"dot {name}", "yanchor": min(errors[name], ceiling), "fillcolor": colour}
+        for name, colour in CURVES.items()
+        if errors.get(name) is not None
+    ]
+
+
+def _k_axis(low: float, high: float, say: Catalogue) -> dict[str, Any]:
+    steps = range(1, 10) if high < 10 else (1, 2, 5) if high < 300 else (1, 3)
+    ticks = [step * 10**power for power in range(4) for step in steps]
+    limits = math.log10(low), math.log10(high)
+    return axis(say("curve.k"), limits, type="log", tickvals=ticks, tickangle=0)
+
+
+def _k_targets(drawn: Figure, top_k: int) -> list[dict[str, Any]]:
+    return [
+        {"x": x, "edit": {"op": "set", "name": "k", "value": k}}
+        for k, x in enumerate(to_pixels(drawn["layout"], "x", range(1, top_k + 1)), start=1)
+    ]

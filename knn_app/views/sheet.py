@@ -1,0 +1,90 @@
+"""One frame in the making: a page writes its HTML and draws its figures here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from knn_app.analysis.memo import Memo
+from knn_app.figures.frames import Figure
+from knn_app.figures.style import CURVES, LOOKS
+from knn_app.settings import CHAPTERS, LANGUAGES
+from knn_app.text import catalogue
+from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
+from knn_app.views.wording import basics
+from knn_app.views.wording.notices import notices
+from knn_app.workspace import Workspace
+from knn_core.selection import Progress
+
+Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
+
+_ZOOM_IN, _ZOOM_OUT = 1000, 8  # how far the view may be from one that fits the data
+
+_templates = Environment(
+    loader=PackageLoader("knn_app.views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {
+    "looks": LOOKS,
+    "curves": CURVES,
+    "chapters": CHAPTERS,
+    "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
+    "log": np.log,
+}
+_templates.filters |= {"rounded": basics.rounded, "exactly": basics.exactly, "rate": basics.rate}
+
+
+class Sheet:
+    def __init__(self, workspace: Workspace, memo: Memo, report: Report) -> None:
+        self.workspace, self.memo, self._report = workspace, memo, report
+        self.scene, self.settings = workspace.scene, workspace.scene.settings
+        self.say = catalogue(self.settings.lang)
+        self.axis_titles = [self.say(f"axis.{name}") for name in self.scene.dataset.axes]
+        self.training_points = len(self.scene.points)
+        self.parts: dict[str, Any] = {}
+        self.figures: list[str] = []
+
+    def task(self, name: str) -> Progress:
+        return partial(self._report, self.say(f"task.{name}"))
+
+    def screen(self, name: str, margin: Margin = AXES) -> Screen | None:
+        """The room that the figure of this name has, once the browser has laid the page out."""
+        screen = self.workspace.screens.get(name)
+        return screen and replace(screen, margin=margin)
+
+    def viewport(self, name: str, margin: Margin = AXES) -> Viewport | None:
+        screen = self.screen(name, margin)
+        return Viewport(self.workspace.window, screen) if screen else None
+
+    def draw(self, name: str, figure: Figure, movable: Viewport | None = None) -> None:
+        """Put a figure in the holder of this name. A `movable` plane can be panned and zoomed."""
+        pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
+        if movable:
+            fitted = Viewport(Window.around(self.scene), movable.screen).unit
+            limits = [fitted / _ZOOM_IN, fitted * _ZOOM_OUT]
+            pieces["view"] = {
+                "centre": movable.window.centre,
+                "unit": movable.unit,
+                "limits": limits,
+            }
+        self.figures.append(name)
+        self.parts |= {f"{name}.{piece}": content for piece, content in pieces.items()}
+
+    def write(self, template: str, **values: Any) -> None:
+        self.parts["html"] = _templates.get_template(f"{template}.html").render(
+            say=self.say,
+            scene=self.scene,
+            settings=self.settings,
+            names=self.scene.dataset.class_names,
+            titles=basics.class_titles(self.scene, self.say),
+            n=self.training_points,
+            notices=notices(self.workspace.notices, self.say),
+            **values,
+        )

@@ -1,0 +1,48 @@
+"""Why a query got its class."""
+
+import numpy as np
+
+from knn_app.scene import Scene
+from knn_app.text import Catalogue
+from knn_app.views.wording.basics import class_titles, percent, rounded
+from knn_core import Explanation, minkowski
+
+
+def verdict(scene: Scene, vote: Explanation, say: Catalogue) -> str:
+    """Why the query got its class, and how any tie was settled."""
+    names, weighted = class_titles(scene, say), scene.settings.weights == "distance"
+    k, votes = len(vote.rows), vote.tally[vote.winner]
+    query, sentences = scene.queries[scene.active], []
+    if weighted and vote.distances[0] == 0:
+        sentences.append(say("vote.exact", count=int(np.sum(vote.distances == 0))))
+    if vote.tied:
+        tied = say.list([names[label] for label in vote.tied])
+        key = "vote.tie_weighted" if weighted else "vote.tie"
+        sentences += [say(key, names=tied, count=round(votes)), _tie_break(scene, vote, say)]
+    elif not weighted or k == 1:
+        key = "vote.unanimous" if votes == k or k == 1 else "vote.majority"
+        sentences.append(say(key, name=names[vote.winner], votes=round(votes), count=k))
+    elif not sentences:
+        share = percent(votes / sum(vote.tally.values()))
+        sentences.append(say("vote.weighted", name=names[vote.winner], share=share))
+    if not vote.tied and not len(vote.equally_near) and vote.distances[0] > 0:
+        sentences.insert(0, say("vote.reach", count=k, radius=rounded(vote.distances[-1])))
+    if count := len(vote.equally_near):
+        row = vote.equally_near[0]
+        name = names[scene.points.y[row]]
+        rounded_out = minkowski(scene.points.X[row], query, scene.settings.p) > vote.distances[-1]
+        why = say("vote.rounding" if rounded_out else "vote.lower_row")
+        sentences.append(say("vote.left_out", count=count, point=row + 1, name=name, why=why))
+    return say("words.space").join(sentences)
+
+
+def _tie_break(scene: Scene, vote: Explanation, say: Catalogue) -> str:
+    name = class_titles(scene, say)[vote.winner]
+    if scene.settings.ties == "first":
+        return say("vote.by_order", name=name)
+    decider = np.argmax(vote.labels == vote.winner)
+    rivals = np.isin(vote.labels, vote.tied) & (vote.labels != vote.winner)
+    lead, point = vote.distances[rivals].min() - vote.distances[decider], vote.rows[decider] + 1
+    if lead > vote.rounding:
+        return say("vote.by_nearest", name=name, point=point)
+    return say("vote.by_rounding" if lead else "vote.by_row", point=point)

@@ -1,0 +1,124 @@
+"""Choosing k."""
+
+import re
+
+import pytest
+from driver import PHONE
+from playwright.sync_api import expect
+
+from knn_app.settings import CHAPTERS
+
+
+def test_a_drawing_comes_along_and_loses_its_bayes_figures(visit):
+    lab = visit()
+    lab.press("Choosing k")
+    assert (len(lab.shapes("bayes")), lab.text("[data-reading=bayes] b")) == (1, "5.6%")
+    lab.press("Playground")
+    lab.click((0, -1))
+    lab.press("Choosing k")
+    assert (lab.number("points"), lab.shapes("bayes")) == (201, [])
+    lab.page.get_by_label("Hold out 25%").check()
+    assert lab.number("points") == 151
+
+
+def test_clicking_and_dragging_on_the_curve_sets_k_and_the_regions_follow(visit):
+    lab = visit("page=curve")
+    lab.page.mouse.click(*lab.on_chart("errors", 3, 0.1))
+    assert lab.number("k") == 3
+    pictures = {lab.picture()}
+    lab.page.mouse.down()
+    for k in (8, 40):
+        lab.page.mouse.move(*lab.on_chart("errors", k, 0.2), steps=4)
+        assert lab.number("k") == k
+        pictures.add(lab.picture())
+    lab.page.mouse.up()
+    assert len(pictures) == 3
+    lab.press("Use the cross-validated k = 13")
+    assert lab.number("k") == 13
+
+
+def test_the_test_curve_appears_only_when_revealed_and_hides_for_new_data(visit):
+    lab = visit("page=curve")
+    curves = lab.page.locator("[data-figure=errors] .trace")
+    expect(curves).to_have_count(3)
+    lab.press("Reveal")
+    expect(curves).to_have_count(4)
+    lab.press("Rings")
+    expect(curves).to_have_count(3)
+
+
+def test_play_sweeps_k_from_one_to_n_and_can_be_paused(visit):
+    lab = visit("page=curve&n=20")
+    lab.read(
+        """(window.ks = new Set(),
+        new MutationObserver(() => ks.add(Number(graph.parentNode.dataset.k)))
+        .observe(graph.parentNode, {attributeFilter: ["data-k"]}))"""
+    )
+    lab.press("Play")
+    expect(lab.canvas).to_have_attribute("data-k", re.compile("^[579]$"))
+    lab.press("Pause")
+    paused = lab.number("k")
+    lab.page.wait_for_timeout(800)
+    assert lab.number("k") == paused < 20
+    lab.press("Play")
+    expect(lab.canvas).to_have_attribute("data-k", "20", timeout=20_000)
+    expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert lab.read("[...ks]") == [1, 3, 5, 7, 9, 11, 13, 15, 17, 20]
+
+
+def test_one_click_resamples_and_a_switch_overlays_twenty_boundaries(visit):
+    lab = visit("page=variance&n=60")
+    overlay, first = lab.picture(), lab.points()
+    lab.press("New sample")
+    second, regions = lab.points(), lab.picture()
+    lab.press("New sample")
+    assert first != second != lab.points()
+    assert overlay != regions != lab.picture()
+    lab.page.get_by_label("Overlay 20 samples").check()
+    assert lab.picture() == overlay
+
+
+def test_folds_step_by_button_key_and_list(visit):
+    lab = visit("page=folds")
+    lab.press("Next fold")
+    for _ in range(3):
+        lab.page.keyboard.press("ArrowRight")
+    assert lab.text(".knn-caption").startswith("Fold 5 holds out 20 points")
+    lab.page.get_by_role("button", name="Fold 2").click()
+    assert "3 held-out points land in the wrong one" in lab.text(".knn-caption")
+    assert lab.shapes("mistakes")[0]["path"].count("M") == 3
+    lab.press("Leave one out")
+    assert lab.text(".knn-caption").startswith("Fold 2 holds out one point")
+
+
+def test_a_click_on_the_heat_map_sets_k_and_p(visit):
+    lab = visit("page=grid")
+    lab.page.mouse.click(*lab.on_chart("heat", 5, 1))
+    assert lab.number("k") == 5
+    expect(lab.page).to_have_url(re.compile("k=5&p=1.5"))
+    assert "k = 5" in lab.text(".knn-confusion caption")
+
+
+def test_an_explanation_opens(visit):
+    lab = visit("page=curve")
+    lab.press("Why the zigzag?")
+    expect(lab.page.get_by_text("only an even k can tie")).to_be_visible()
+
+
+def test_long_work_shows_progress(visit):
+    lab = visit("n=5000")
+    lab.press("Choosing k")
+    lab.press("k and p together")
+    bar = lab.page.get_by_text("Cross-validating every k and p")
+    expect(bar).to_be_in_viewport(timeout=30_000)
+    lab.wait()
+    expect(bar).to_have_count(0)
+
+
+@pytest.mark.parametrize("page", CHAPTERS["choosing"])
+def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
+    lab = visit(f"page={page}&data=blobs&classes=10&reveal=1")
+    for element in (lab.canvas, lab.slider("k"), lab.page.locator(".knn-controls")):
+        expect(element).to_be_in_viewport(ratio=1)
+    phone = visit(f"page={page}&data=penguins&holdout=1", PHONE)
+    assert phone.read("document.querySelector('.knn').scrollWidth") <= 370

@@ -1,0 +1,66 @@
+"""Make a page's frame without a browser, and read it."""
+
+import base64
+import io
+import re
+from html import unescape
+
+import numpy as np
+from PIL import Image
+
+from knn_app.datasets import Points
+from knn_app.views import frame as frames
+from knn_app.workspace import Workspace
+
+
+def workspace_of(X=None, y=None, density=1, **link):
+    workspace = Workspace({name: str(value) for name, value in link.items()})
+    if X is not None:
+        workspace.scene = workspace.scene.with_points(Points(np.array(X, float), np.array(y)))
+    size = {"width": 352, "height": 246, "density": density}
+    for name in re.findall('data-figure="(.*?)"', frames.FrameMaker().make(workspace)["html"]):
+        workspace.apply({"op": "screen", "figure": name} | size)
+    workspace.apply({"op": "fit"})
+    return workspace
+
+
+class FrameMaker(frames.FrameMaker):
+    """The main figure's parts are also under plain names, such as "layout"."""
+
+    def make(self, workspace, *report):
+        parts = super().make(workspace, *report)
+        main = re.search('data-figure="([^"]*)"[^>]*data-knn-canvas', parts["html"])[1]
+        return parts | figure(parts, main)
+
+
+def figure(parts, name):
+    return {
+        key.partition(".")[2]: part for key, part in parts.items() if key.startswith(name + ".")
+    }
+
+
+def frame_of(*points, **link):
+    return FrameMaker().make(workspace_of(*points, **link))
+
+
+def text(frame, name):
+    html = re.search(f'class="knn-{name}">(.*?)</p>', frame["html"])[1]
+    return unescape(re.sub("<.*?>", "", html))
+
+
+def lines(frame, name):
+    """The polylines of the shapes with this name."""
+    paths = "".join(shape["path"] for shape in frame["layout"]["shapes"] if shape["name"] == name)
+    return [
+        np.array([corner.split(",") for corner in line.rstrip("Z").split("L")], dtype=float)
+        for line in paths.split("M")[1:]
+    ]
+
+
+def picture(frame):
+    """The regions' image, and the place in the plane of each of its pixels."""
+    [spec] = frame["images"]
+    image = Image.open(io.BytesIO(base64.b64decode(spec["source"].split(",")[1])))
+    xs = spec["x"] + (np.arange(image.width) + 0.5) * spec["sizex"] / image.width
+    ys = spec["y"] - (np.arange(image.height) + 0.5) * spec["sizey"] / image.height
+    return image, np.stack(np.meshgrid(xs, ys), axis=-1)
