@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knn_app.datasets import Dataset, Points, Spot, load
-from knn_app.settings import MAX_POINTS, Settings
+from knn_app.settings import LAST_STEP, MAX_POINTS, Settings
 from knn_core import Population, minkowski
 from knn_core.arrays import Bools, Floats
 
@@ -47,7 +47,10 @@ class Scene:
     def with_query(self, index: int, spot: Spot) -> "Scene":
         queries = list(self.queries)
         queries[index] = spot
-        return replace(self, queries=tuple(queries), active=index)
+        # It is a new search, so it starts again, unless only its outcome is being watched.
+        step = LAST_STEP if self.settings.step == LAST_STEP else 1
+        settings = replace(self.settings, step=step)
+        return replace(self, settings=settings, queries=tuple(queries), active=index)
 
     def with_points(self, points: Points) -> "Scene":
         if len(points) > MAX_POINTS:
@@ -74,14 +77,17 @@ class Scene:
         return self.with_points(Points(self.points.X, np.where(chosen, label, self.points.y)))
 
     def point_at(self, spot: Spot, reach: float) -> int | None:
-        """The row of the point under the pointer. Of several in one place, the one drawn on top."""
-        distances = minkowski(self.points.X, spot)
+        """The row of the point under the pointer. Of several in one place, the one drawn on top.
+
+        Here and below, `reach` is in units of the data set's `stretch`, so it is round on screen.
+        """
+        distances = minkowski((self.points.X - spot) / self.dataset.stretch, (0, 0))
         rows = np.flatnonzero(distances == distances.min(initial=reach))
         return max(rows.tolist(), key=lambda row: (self.points.y[row], row), default=None)
 
     def points_along(self, path: Floats, reach: float) -> Bools:
         """Which points a round brush touches on its way along the path."""
-        X = self.points.X
+        X, path = self.points.X / self.dataset.stretch, path / self.dataset.stretch
         touched = np.zeros(len(X), dtype=bool)
         for start, end in zip(path, [*path[1:], path[-1]], strict=True):
             step = end - start

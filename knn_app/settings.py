@@ -9,19 +9,23 @@ from knn_core.vote import TIES, WEIGHTS
 
 MAX_POINTS = 20_000
 MAX_CLASSES = 10
-MAX_COORDINATE = 1e9
+MAX_COORDINATE = 1e15
 
-DATA = (*SHAPES, "penguins", "iris", "four-points", "blank")
+MEASURED = ("penguins", "iris")  # their features have units of their own
+DATA = (*SHAPES, *MEASURED, "four-points", "six-points", "worst-case", "blank")
 LANGUAGES = ("en", "zh")
 CHAPTERS = {
     "playground": ("playground",),
     "choosing": ("curve", "compare", "variance", "folds", "grid"),
+    "kdtree": ("build", "search", "cost"),
 }
 PAGES = tuple(page for pages in CHAPTERS.values() for page in pages)
 FOLDS = ("5", "10", "loo")
+LAST_STEP = 10**6  # stands for the end of a search, however long that is
 
-# The four points are a worked example, and the first few drawn points need a small k.
-_OWN_K = {"four-points": 2, "blank": 1}
+# Worked examples have a k of their own, and the first few drawn points need a small one.
+_OWN_K = {"four-points": 2, "six-points": 1, "worst-case": 1, "blank": 1}
+_ABOUT_THE_DATA = ("balance", "flip", "reveal", "sample", "fold", "split", "step")
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class Rules(NamedTuple):
     p: float
     weights: str
     ties: str
+    standardize: bool
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,7 @@ class Settings:
     p: float = _setting(2.0, Number(1, math.inf))
     weights: str = _setting("uniform", Choice(WEIGHTS))
     ties: str = _setting("nearest", Choice(TIES))
+    standardize: bool = _setting(False, Switch())
     # What is drawn.
     regions: bool = _setting(True, Switch())
     shading: bool = _setting(False, Switch())
@@ -97,6 +103,11 @@ class Settings:
     bayes: bool = _setting(True, Switch())
     overlay: bool = _setting(True, Switch())
     sample: int = _setting(0, Number(0, 10**9, whole=True))
+    # The kd-tree. Building by level uses `depth`.
+    by: str = _setting("split", Choice(("split", "level")))
+    split: int = _setting(1, Number(1, MAX_POINTS, whole=True))
+    step: int = _setting(1, Number(1, LAST_STEP, whole=True))
+    seek: str = _setting("1", Choice(("1", "5", "25")))
     lang: str = _setting("en", Choice(LANGUAGES))
 
     def uses(self, name: str) -> bool:
@@ -116,21 +127,23 @@ class Settings:
         return replace(self, **changes)
 
     def with_data_of(self, other: "Settings") -> "Settings":
-        """These settings, on the points of `other`. k stays, unless it came with the data."""
-        own_k = self.data != other.data and {self.data, other.data} & set(_OWN_K)
-        return replace(self, k=other.k if own_k else self.k, **other.recipe)
+        """These settings, on the points of `other`, with whatever came with those points."""
+        if self.data == other.data:
+            return replace(self, **other.recipe)
+        k = other.k if {self.data, other.data} & set(_OWN_K) else self.k
+        return replace(self, k=k, standardize=other.standardize, **other.recipe)
 
     def _what_suits(self, data: str) -> dict[str, Any]:
         """New data starts from its own defaults, with its test error hidden."""
         usual = Settings()
         shape = SHAPES.get(data, usual)
         k = _OWN_K.get(data, usual.k if self.k == _OWN_K.get(self.data) else self.k)
-        fresh = {name: getattr(usual, name) for name in ("balance", "flip", "reveal", "sample")}
-        return fresh | {"noise": shape.noise, "classes": shape.classes, "k": k}
+        own = {"noise": shape.noise, "classes": shape.classes, "standardize": data in MEASURED}
+        return {name: getattr(usual, name) for name in _ABOUT_THE_DATA} | own | {"k": k}
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.p, self.weights, self.ties)
+        return Rules(self.p, self.weights, self.ties, self.standardize)
 
     @property
     def recipe(self) -> dict[str, Any]:

@@ -1,4 +1,8 @@
-"""Which part of the plane is on screen. Both axes share one scale, so a circle looks round."""
+"""Which part of the plane is on screen.
+
+Both axes share one scale, so a circle looks round. Features with units of their own are drawn with
+their standard deviations equally long, so a circle looks round when they are standardised.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -23,6 +27,7 @@ class Margin(NamedTuple):
 
 AXES = Margin(50, 2, 2, 44)  # room for ticks and axis titles
 BARE = Margin(1, 1, 1, 1)
+NO_MARGIN = Margin(0, 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -30,15 +35,17 @@ class Window:
     """A rectangle of the plane that must be in view."""
 
     centre: Spot
-    size: Spot
+    size: Spot  # in units of `stretch`
+    stretch: Spot
 
     @classmethod
     def around(cls, scene: Scene) -> Self:
         spots = np.vstack([scene.points.X, *scene.queries, *scene.dataset.in_view])
         low, high = spots.min(axis=0), spots.max(axis=0)
-        span = (high - low).max()
-        size = high - low + (0.08 * span if span > 0.01 else 4)
-        return cls(tuple(((low + high) / 2).tolist()), tuple(size.tolist()))
+        stretch = scene.dataset.stretch
+        spans = (high - low) / stretch
+        size = spans + (0.08 * spans.max() if spans.max() > 0.01 else 4)
+        return cls(tuple(((low + high) / 2).tolist()), tuple(size.tolist()), stretch)
 
 
 @dataclass(frozen=True)
@@ -68,13 +75,18 @@ class Viewport:
 
     @property
     def unit(self) -> float:
-        """The length of one CSS pixel in the plane."""
+        """The length of one CSS pixel, in units of the window's `stretch`."""
         return float((self.window.size / self.screen.plot_size).max())
+
+    @property
+    def pixel(self) -> Floats:
+        """The width and height of one CSS pixel in the plane."""
+        return np.multiply(self.unit, self.window.stretch)
 
     @property
     def corners(self) -> Floats:
         """[[left, bottom], [right, top]]"""
-        half = self.unit * self.screen.plot_size / 2
+        half = self.pixel * self.screen.plot_size / 2
         return np.array([self.window.centre - half, self.window.centre + half])
 
     @property

@@ -31,6 +31,7 @@ class Workspace:
         self.notices: list[Ignored | str] = [*ignored]  # a string is a key of the text catalogue
         self.window = Window.around(self.scene)
         self.screens: dict[str, Screen] = {}  # the size of each figure, once the browser has said
+        self.pointer: Spot | int | None = None  # the place or row pointed at, on pages that ask
         self.live = False  # something is being dragged
         self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
         self.future: list[Scene] = []
@@ -64,7 +65,7 @@ class Workspace:
             and scene.settings.recipe == self.scene.settings.recipe
         ):
             if scene.settings.page != self.scene.settings.page:
-                self.window = Window.around(scene)
+                self.window, self.pointer = Window.around(scene), None
             self.scene, self.notices = scene, []
             return
         self.notices = [_REPLACED] if self.scene.edited or _REPLACED in self.notices else []
@@ -81,7 +82,13 @@ class Workspace:
                 self.set(edit["name"], edit["value"])
             case "nudge":  # relative, so that quick presses all count
                 now = min(getattr(self.scene.settings, edit["name"], 0), edit["top"])
-                self.set(edit["name"], min(max(1, now + edit["by"]), edit["top"]))
+                value = max(1, now + edit["by"])
+                self.set(
+                    edit["name"], value if value < edit["top"] else edit.get("end", edit["top"])
+                )
+            case "point":
+                at = edit["at"]
+                self.pointer = at if at is None or isinstance(at, int) else _spot(at)
             case "query":
                 self.scene = self.scene.with_query(edit["index"], _spot(edit["at"]))
             case "add" | "move" | "spray" | "erase" | "relabel" | "clear":
@@ -92,8 +99,10 @@ class Workspace:
             case "redo":
                 self._travel(self.future, self.past)
             case "view":
-                size = [check_between("size", side, 1e-12, 1e12) for side in edit["size"]]
-                self.window = Window(_spot(edit["centre"]), (size[0], size[1]))
+                size = [check_between("size", side, 1e-12, 1e18) for side in edit["size"]]
+                self.window = replace(
+                    self.window, centre=_spot(edit["centre"]), size=(size[0], size[1])
+                )
             case "fit":
                 self.window = Window.around(self.scene)
             case "screen":
@@ -123,7 +132,7 @@ class Workspace:
         if tool == "spray":
             chance = uniforms(len(path), 2, len(scene.points), edit["gesture"])
             drops = polar(reach * np.sqrt(chance[:, 0]), 2 * np.pi * chance[:, 1])
-            return scene.adding(path + drops, label)
+            return scene.adding(path + drops * scene.dataset.stretch, label)
         if tool == "move":
             return self._dragged(edit, _spot(path[-1]), reach, label)
         if len(path) == 1:  # a click takes one point, and a stroke all that it touches

@@ -7,6 +7,7 @@ Read in this order:
     vote          let them choose a class (section 3.2.4)
     classifier    the three together (algorithm 3.1)
     kdtree        find the same neighbours without measuring every point (section 3.3)
+    kdtrace       that search, one step at a time (algorithm 3.3)
     regions       the class of every pixel, without classifying every pixel
     selection     choosing k by cross-validation (section 3.2.3)
     populations   data whose true class densities are known
@@ -15,6 +16,7 @@ Read in this order:
 from knn_core.classifier import Explanation, KNNClassifier
 from knn_core.distance import minkowski, unit_ball
 from knn_core.folds import hold_out, stratified_folds
+from knn_core.kdtrace import Step
 from knn_core.kdtree import KDTree
 from knn_core.populations import Population, make_population
 from knn_core.regions import OverBudget, Regions, decision_regions
@@ -30,6 +32,7 @@ __all__ = [
     "OverBudget",
     "Population",
     "Regions",
+    "Step",
     "decision_regions",
     "error_by_k",
     "error_curve",

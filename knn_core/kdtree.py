@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from knn_core import checks
 from knn_core.arrays import Floats, Ints
 from knn_core.kdsearch import Level, search
+from knn_core.kdtrace import Step, trace
 
 
 class KDTree:
@@ -48,6 +49,28 @@ class KDTree:
             min(checks.check_count("k", k), len(self.points)),
             checks.check_p(p),
         )
+
+    def trace(self, query: ArrayLike, k: int = 1, p: float = 2) -> list[Step]:
+        """Every step of the textbook's search for one query. It finds what `query` finds."""
+        one_row = checks.as_numbers("query", query).reshape(1, -1)
+        point = checks.as_points("query", one_row, self.points.shape[1])[0]
+        k = min(checks.check_count("k", k), len(self.points))
+        return trace(self.root, point, k, checks.check_p(p))
+
+    def nodes(self) -> Iterator["Node"]:
+        """Every node in the order of building: level by level, from left to right."""
+        waiting = [self.root]
+        for node in waiting:
+            yield node
+            waiting += node.children
+
+    def path_to(self, row: int) -> list["Node"]:
+        """The nodes from the root down to the one that holds this row."""
+        checks.check_between("row", row, 0, len(self.points) - 1)
+        position, path = np.argmax(self.order == row), [self.root]
+        while below := [node for node in path[-1].children if node.start <= position < node.stop]:
+            path += below
+        return path
 
     def cells(
         self, low: ArrayLike, high: ArrayLike, levels: int | None = None
@@ -114,6 +137,10 @@ class Node:
     @property
     def right(self) -> "Node | None":
         return self._child(self._middle + 1, self.stop)
+
+    @property
+    def children(self) -> list["Node"]:
+        return [child for child in (self.left, self.right) if child]
 
     @property
     def _middle(self) -> int:

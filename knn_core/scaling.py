@@ -28,6 +28,10 @@ class Scaling:
         small = points / size
         return cls(small.mean(axis=0) * size, np.where(varies, small.std(axis=0) * size, 1.0))
 
+    def undo(self, scaled: Floats) -> Floats:
+        """Back to the features' own units."""
+        return scaled * self.spread + self.centre
+
     def apply(self, values: Floats, feature: int | slice = slice(None)) -> Floats:
         """Scale whole points, or the values of one feature."""
         return np.asarray((values - self.centre[feature]) / self.spread[feature])

@@ -2,15 +2,25 @@
 
 import base64
 import io
+import json
 import re
 from html import unescape
 
 import numpy as np
+import plotly.graph_objects as go
 from PIL import Image
 
 from knn_app.datasets import Points
 from knn_app.views import frame as frames
 from knn_app.workspace import Workspace
+
+AWKWARD = [
+    ([(0, 0)], [0]),
+    ([(0, 0), (1, 1)], [3, 3]),
+    ([(0, 0), (1, 1)], [0, 9]),
+    ([(1, 1)] * 5, [0, 1, 0, 1, 2]),
+    ([(x, 0) for x in range(7)], [0] * 6 + [1]),
+]
 
 
 def workspace_of(X=None, y=None, density=1, **link):
@@ -64,3 +74,9 @@ def picture(frame):
     xs = spec["x"] + (np.arange(image.width) + 0.5) * spec["sizex"] / image.width
     ys = spec["y"] - (np.arange(image.height) + 0.5) * spec["sizey"] / image.height
     return image, np.stack(np.meshgrid(xs, ys), axis=-1)
+
+
+def assert_valid(frame):
+    json.dumps(frame, allow_nan=False)
+    for name in re.findall('data-figure="(.*?)"', frame["html"]):
+        go.Figure(figure(frame, name)["data"], figure(frame, name)["layout"])

@@ -4,8 +4,9 @@ import numpy as np
 
 from knn_app.datasets import Points
 from knn_app.settings import Rules
-from knn_core import KDTree, KNNClassifier
+from knn_core import KNNClassifier
 from knn_core.arrays import Ints
+from knn_core.scaling import Scaling
 
 
 def fit(points: Points, k: int, rules: Rules) -> KNNClassifier:
@@ -16,5 +17,5 @@ def mistakes(model: KNNClassifier, points: Points) -> Ints:
     return np.flatnonzero(model.predict(points.X) != points.y)
 
 
-def build_tree(points: Points, leaf_size: int = 1) -> KDTree:
-    return KDTree(points.X, leaf_size)
+def scaling_of(points: Points, standardize: bool) -> Scaling:
+    return Scaling.learn(points.X) if standardize else Scaling.none(2)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from knn_app.analysis.maps import SHADES, Mapper, RegionMap
 from knn_app.analysis.memo import Memo
-from knn_app.analysis.models import build_tree, fit, mistakes
+from knn_app.analysis.models import fit, mistakes
+from knn_app.analysis.stepping import Partition, partition
 from knn_app.scene import Scene
 from knn_app.viewport import Viewport
-from knn_core import Explanation, KDTree
-from knn_core.arrays import Ints
+from knn_core import Explanation
+from knn_core.arrays import Floats, Ints
 
 _QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
 
@@ -18,9 +19,10 @@ class Results:
     """What knn_core says about a scene. With no points there is nothing to say."""
 
     votes: tuple[Explanation, ...] = ()  # one for each query
+    spread: Floats | float = 1  # the length along each axis that counts as a distance of 1
     mistakes: Ints | None = None  # rows of the training points that the model gets wrong
     map: RegionMap | None = None
-    tree: KDTree | None = None
+    tree: Partition | None = None
 
 
 def study(scene: Scene, viewport: Viewport | None, live: bool, memo: Memo) -> Results:
@@ -34,7 +36,10 @@ def study(scene: Scene, viewport: Viewport | None, live: bool, memo: Memo) -> Re
     mapper = memo(Mapper)
     return Results(
         votes=tuple(model.explain(query) for query in scene.queries),
+        spread=model.scaling_.spread,
         mistakes=memo(mistakes, model, points) if check else None,
         map=mapper.map(model, viewport, shades, live) if viewport and settings.regions else None,
-        tree=memo(build_tree, points) if settings.tree else None,
+        tree=memo(partition, points, settings.standardize, settings.depth)
+        if settings.tree
+        else None,
     )

@@ -19,6 +19,7 @@ from knn_core.selection import Progress
 TEST_POINTS = 10_000
 HELD_SHARE = 0.25
 GRID_P = (1.0, 1.5, 2.0, 3.0, 5.0, math.inf)
+MOST_REFITS = 2000  # a scale is learnt anew for each fold, so leaving one out costs n fits
 _LARGEST_K = 1000
 _MOST_VOTES = 4_000_000  # points × values of k in one curve
 
@@ -55,6 +56,7 @@ class Errors(NamedTuple):
 @dataclass(frozen=True)
 class Tuning:
     split: Split
+    folds: str
     curve: ErrorCurve
     train_error: Floats  # up to `split.top_k`, which cross-validation may not reach
     test_error: Floats | None  # not even worked out until it is revealed
@@ -78,17 +80,19 @@ def split_of(scene: Scene, memo: Memo) -> Split:
 def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
     """For a scene with at least two training points. `task` reports each named piece of work."""
     settings, split = scene.settings, split_of(scene, memo)
-    curve = memo(_curve, split, settings.rules, settings.folds, progress=task("curve"))
+    too_slow = settings.standardize and len(split.train) > MOST_REFITS
+    folds = "10" if settings.folds == "loo" and too_slow else settings.folds
+    curve = memo(_curve, split, settings.rules, folds, progress=task("curve"))
     train_error, test_error = curve.train_error, None
     if len(curve.k) < split.top_k:
         train_error = memo.within("train")(_errors_on, split.train, split, settings.rules)
     if settings.reveal and split.test:
         test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
     bayes_error = memo(Population.bayes_error, split.population) if split.population else None
-    return Tuning(split, curve, train_error, test_error, bayes_error)
+    return Tuning(split, folds, curve, train_error, test_error, bayes_error)
 
 
-def error_grid(split: Split, weights: str, ties: str, folds: str, progress: Progress) -> Floats:
+def error_grid(split: Split, rules: Rules, folds: str, progress: Progress) -> Floats:
     """(len(GRID_P), ks): the cross-validation error of each p and k, on the same folds."""
     rows: list[Floats] = []
 
@@ -96,7 +100,7 @@ def error_grid(split: Split, weights: str, ties: str, folds: str, progress: Prog
         progress((len(rows) + done) / len(GRID_P))
 
     for p in GRID_P:
-        rows.append(_curve(split, Rules(p, weights, ties), folds, overall).cv_error)
+        rows.append(_curve(split, rules._replace(p=p), folds, overall).cv_error)
     return np.array(rows)
 
 

@@ -4,6 +4,24 @@ from typing import NamedTuple
 
 INK = "#1b2230"
 # Apart from the classes' colours, so that a curve is never taken for a class.
+METHODS = {
+    "scan": "#b7bdc9",
+    "tree": "#243b6b",
+    "ring": "#c1121f",
+    "farthest": "#8a93a5",
+    "nearest": "#8a2be2",
+}
+# Of a kd-tree's nodes and cells.
+STATES = {
+    "current": "#e8590c",
+    "lit": "#ffc266",
+    "done": "#fff3c4",
+    "waiting": "#ffffff",
+    "skipped": "#d5d8df",
+    "plain": "#8a93a5",
+    "best": "#243b6b",
+    "pointed": "#c2188b",
+}
 CURVES = {"train": "#8a93a5", "cv": "#243b6b", "test": "#c1121f", "bayes": "#8a2be2"}
 
 

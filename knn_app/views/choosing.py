@@ -97,7 +97,7 @@ def _folds(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
 
 def _grid(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     settings, split, curve = sheet.settings, tuning.split, tuning.curve
-    question = split, settings.weights, settings.ties, settings.folds
+    question = split, settings.rules._replace(p=2), tuning.folds
     errors = sheet.memo(error_grid, *question, progress=sheet.task("grid"))
     _draw(sheet, _Panel("grid", split.train, k, split.held_out, BARE))
     if screen := sheet.screen("heat", GRID_MARGIN):
@@ -124,13 +124,13 @@ def _draw(sheet: Sheet, panel: _Panel) -> None:
     images, shapes = [], []
     if panel.others:
         images.append(memo(boundaries_image, panel.others))
-    elif len(panel.train):
+    else:
         model = memo(fit, panel.train, panel.k, sheet.settings.rules)
         images.append(
             memo(region_image, memo(Mapper).map(model, viewport, 0, sheet.workspace.live))
         )
     if panel.held_out and panel.missed is not None:
-        shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.unit)
+        shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and sheet.settings.bayes:
         shapes += memo(_bayes_lines, population, viewport)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
@@ -146,8 +146,7 @@ def _compose(page: Callable[[Sheet, Tuning, int], _Values], sheet: Sheet) -> Non
     split = split_of(sheet.scene, sheet.memo)
     sheet.training_points = n = len(split.train)
     if len(np.unique(split.train.y)) < 2:
-        _draw(sheet, _Panel("unready", split.train, 1))
-        sheet.write("unready", hint=sheet.say("curve.one_class" if n else "curve.empty"))
+        sheet.write_hint(sheet.say("curve.one_class" if n else "curve.empty"))
         return
     k, tuning = min(sheet.settings.k, n), tune(sheet.scene, sheet.memo, sheet.task)
     values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, n)}

@@ -6,13 +6,14 @@ from typing import Any
 from knn_app.analysis.memo import Memo
 from knn_app.keepsake import UNEDITED, pack_points
 from knn_app.links import write_link
-from knn_app.views import choosing, playground
+from knn_app.views import choosing, kdtree, playground
 from knn_app.views.sheet import Report, Sheet
 from knn_app.workspace import Workspace
 
 _PAGES: dict[str, Callable[[Sheet], None]] = {
     "playground": playground.compose,
     **choosing.PAGES,
+    **kdtree.PAGES,
 }
 
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from knn_app.analysis.playground import Results, study
-from knn_app.figures import overlays
+from knn_app.analysis.stepping import Partition
+from knn_app.figures import cells, overlays
 from knn_app.figures.frames import Figure
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import region_image
@@ -33,7 +34,7 @@ def compose(sheet: Sheet) -> None:
         can_undo=bool(workspace.past),
         can_redo=bool(workspace.future),
         caption=caption(scene, results, sheet.say),
-        tree_height=results.tree.height if results.tree else scene.settings.depth,
+        tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
         vote=vote_panel(sheet, results.votes[scene.active]) if results.votes else None,
     )
 
@@ -57,15 +58,21 @@ def _figure(sheet: Sheet, results: Results, viewport: Viewport) -> Figure:
     scene, settings, memo = sheet.scene, sheet.settings, sheet.memo
     size, shapes = marker_size(len(scene.points), viewport.screen.magnification), []
     if results.tree:
-        shapes += memo(overlays.tree_splits, results.tree, settings.depth, viewport)
+        shapes += memo(_splits, results.tree, viewport)
     if settings.mistakes and results.mistakes is not None:
-        shapes += overlays.mistake_rings(scene.points, results.mistakes, size, viewport.unit)
+        shapes += overlays.mistake_rings(scene.points, results.mistakes, size, viewport.pixel)
     for index, query in enumerate(scene.queries):
         vote, active = results.votes[index] if results.votes else None, index == scene.active
         if vote and settings.circle:
-            shapes.append(overlays.ball(query, vote.distances[-1], settings.p, active))
-            shapes += overlays.neighbor_lines(query, vote, scene.points)
+            shapes.append(
+                overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
+            )
+            shapes += overlays.neighbor_lines(query, scene.points[vote.rows])
         shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
     images = [memo(region_image, results.map)] if results.map else []
     traces = memo(point_traces, scene.points, size)
     return plane_figure(viewport, sheet.axis_titles, traces, images, shapes)
+
+
+def _splits(parts: Partition, viewport: Viewport) -> list[overlays.Shape]:
+    return cells.splits(parts, parts.rows, viewport)

@@ -10,12 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knn_app.analysis.memo import Memo
 from knn_app.figures.frames import Figure
-from knn_app.figures.style import CURVES, LOOKS
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
 from knn_app.settings import CHAPTERS, LANGUAGES
-from knn_app.text import catalogue
+from knn_app.text import catalogue, numbers
 from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
-from knn_app.views.wording import basics
 from knn_app.views.wording.notices import notices
+from knn_app.views.wording.vote import class_titles
 from knn_app.workspace import Workspace
 from knn_core.selection import Progress
 
@@ -34,11 +35,15 @@ _templates = Environment(
 _templates.globals |= {
     "looks": LOOKS,
     "curves": CURVES,
+    "methods": METHODS,
+    "states": STATES,
     "chapters": CHAPTERS,
     "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
     "log": np.log,
 }
-_templates.filters |= {"rounded": basics.rounded, "exactly": basics.exactly, "rate": basics.rate}
+_templates.filters |= {
+    name: getattr(numbers, name) for name in ("coordinates", "exactly", "rate", "rounded")
+}
 
 
 class Sheet:
@@ -72,10 +77,19 @@ class Sheet:
             pieces["view"] = {
                 "centre": movable.window.centre,
                 "unit": movable.unit,
+                "stretch": movable.window.stretch,
                 "limits": limits,
             }
         self.figures.append(name)
         self.parts |= {f"{name}.{piece}": content for piece, content in pieces.items()}
+
+    def write_hint(self, hint: str) -> None:
+        """Instead of a page that these points are not enough for."""
+        if viewport := self.viewport("unready"):
+            size = marker_size(len(self.scene.points), viewport.screen.magnification)
+            traces = point_traces(self.scene.points, size)
+            self.draw("unready", plane_figure(viewport, self.axis_titles, traces, [], []))
+        self.write("unready", hint=hint)
 
     def write(self, template: str, **values: Any) -> None:
         self.parts["html"] = _templates.get_template(f"{template}.html").render(
@@ -83,7 +97,7 @@ class Sheet:
             scene=self.scene,
             settings=self.settings,
             names=self.scene.dataset.class_names,
-            titles=basics.class_titles(self.scene, self.say),
+            titles=class_titles(self.scene, self.say),
             n=self.training_points,
             notices=notices(self.workspace.notices, self.say),
             **values,

@@ -4,9 +4,8 @@ import json
 import re
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
-from frames import FrameMaker, figure, frame_of, lines, text, workspace_of
+from frames import AWKWARD, FrameMaker, assert_valid, figure, frame_of, lines, text, workspace_of
 from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
@@ -18,13 +17,6 @@ from knn_core import make_population, stratified_folds
 
 MOONS = make_population("moons").sample(200)
 SPLIT = PredefinedSplit(stratified_folds(MOONS[1]))
-AWKWARD = [
-    ([(0, 0)], [0]),
-    ([(0, 0), (1, 1)], [3, 3]),
-    ([(0, 0), (1, 1)], [0, 9]),
-    ([(1, 1)] * 5, [0, 1, 0, 1, 2]),
-    ([(x, 0) for x in range(7)], [0] * 6 + [1]),
-]
 
 
 def traces(frame, name):
@@ -38,12 +30,6 @@ def readings(frame, name):
 def drawn(frame, name):
     found = [trace for trace in frame["data"] if trace["name"] == name]
     return [spot for trace in found for spot in zip(trace["x"], trace["y"], strict=True)]
-
-
-def assert_valid(frame):
-    json.dumps(frame, allow_nan=False)
-    for name in re.findall('data-figure="(.*?)"', frame["html"]):
-        go.Figure(figure(frame, name)["data"], figure(frame, name)["layout"])
 
 
 @pytest.mark.parametrize("page", CHAPTERS["choosing"])

@@ -18,7 +18,7 @@ from knn_app.figures.regions import BORDER, HATCH
 from knn_app.figures.style import LOOKS
 from knn_app.settings import DATA, LANGUAGES, MAX_CLASSES
 from knn_app.text import catalogue
-from knn_app.views.wording.basics import percent
+from knn_app.text.numbers import percent
 
 
 @pytest.mark.parametrize("data", DATA)
@@ -27,12 +27,26 @@ def test_every_data_set_makes_a_valid_figure(data, lang):
     frame = frame_of(data=data, lang=lang, tree=1, mistakes=1, shading=1, weights="distance")
     json.dumps(frame, allow_nan=False)  # Streamlit turns anything else into a string
     figure = go.Figure(frame["data"], frame["layout"] | {"images": frame["images"]})
-    expected = {"penguins": 342, "iris": 150, "four-points": 4, "blank": 0}.get(data, 200)
+    expected = {"penguins": 342, "iris": 150, "four-points": 4, "blank": 0}
+    expected = (expected | {"six-points": 6, "worst-case": 36}).get(data, 200)
     assert sum(len(trace.x) for trace in figure.data) == expected
 
 
+@pytest.mark.parametrize("standardize", [0, 1])
+def test_the_ball_is_drawn_as_it_is_in_the_axes_own_units(standardize):
+    workspace = workspace_of(data="penguins", standardize=standardize, k=9, query="200,45")
+    frame, X = FrameMaker().make(workspace), workspace.scene.points.X
+    metric = {"metric": "seuclidean", "V": X.var(axis=0) if standardize else [1, 1]}
+    [ball] = lines(frame, "ball")
+    radius = np.sort(cdist([(200, 45)], X, **metric)[0])[8]
+    np.testing.assert_allclose(cdist([(200, 45)], ball, **metric), radius)
+    spans = [np.ptp(frame["layout"][axis]["range"]) for axis in ("xaxis", "yaxis")]
+    width, height = np.ptp(ball, axis=0) / spans * (300, 200)
+    assert (width == pytest.approx(height)) == bool(standardize)
+
+
 def test_both_axes_have_the_same_scale():
-    layout = frame_of(data="penguins")["layout"]
+    layout = frame_of(data="moons")["layout"]
     width, height = (np.ptp(layout[axis]["range"]) for axis in ("xaxis", "yaxis"))
     assert width / 300 == pytest.approx(height / 200)
 

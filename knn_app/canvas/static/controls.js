@@ -38,7 +38,7 @@ export class Controls {
   }
 
   get tool() {
-    return this.root.querySelector("[name=tool]:checked")?.value ?? "query";
+    return this.root.querySelector("[name=tool]:checked")?.value ?? this.root.querySelector("[data-tool-in-use]").dataset.toolInUse;
   }
 
   get label() {

@@ -101,7 +101,7 @@ export class Figure {
 
   // Tell Python what the pointer is over, or null for nothing.
   point(at) {
-    if (at === (this.pointed ?? null)) return;
+    if (String(at) === String(this.pointed ?? null)) return;
     this.pointed = at;
     this.channel.send({ op: "point", at, merge: "point" });
   }

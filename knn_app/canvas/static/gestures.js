@@ -106,12 +106,13 @@ export class Gestures {
     const over = pixel && plot.contains(pixel) && !this.pinch;
     const { tool } = this.controls;
     const spot = over && !press && plot.spotOf(pixel);
-    const onQuery = spot && !BRUSH[tool] && queryNear(spot, plot, this.channel) >= 0;
-    const point = spot && !onQuery && plot.pointNear(spot, MOUSE.reach * plot.view.unit);
+    const onQuery = spot && tool !== "pan" && !BRUSH[tool] && queryNear(spot, plot, this.channel) >= 0;
+    const point = spot && !onQuery && plot.pointNear(spot, MOUSE.reach);
+    if (plot.parts.targets.anywhere) plot.point((!onQuery && spot) || null);
     const carrying = press?.dragging && press.action.carries;
     const radius = over && (carrying ? 13 : BRUSH[tool]);
 
-    const grabbable = onQuery || (point && !BRUSH[tool]) || tool === "move";
+    const grabbable = onQuery || (point && tool === "add") || tool === "move";
     plot.element.style.cursor = carrying ? "grabbing" : !over ? "" : grabbable ? "grab" : "crosshair";
     ring.style.display = radius ? "block" : "none";
     tooltip.style.display = point ? "block" : "none";

@@ -24,9 +24,9 @@ export class Plot extends Figure {
   }
 
   adjust(layout) {
-    const { centre, unit } = this.view;
-    const [x, y] = this.size.map((side, i) => [-0.5, 0.5].map((half) => centre[i] + half * side * unit));
-    return { ...layout, xaxis: { ...layout.xaxis, range: x }, yaxis: { ...layout.yaxis, range: y } };
+    const [low, high] = [-0.5, 0.5].map((half) => this.spotOf(this.size.map((side) => half * side)));
+    const ranged = (axis, i) => ({ ...axis, range: [low[i], high[i]] });
+    return { ...layout, xaxis: ranged(layout.xaxis, 0), yaxis: ranged(layout.yaxis, 1) };
   }
 
   // The plotting area's width and height, inside the axes.
@@ -52,7 +52,14 @@ export class Plot extends Figure {
   }
 
   spotOf(pixel) {
-    return pixel.map((offset, i) => this.view.centre[i] + offset * this.view.unit);
+    const { centre, unit, stretch } = this.view;
+    return pixel.map((offset, i) => centre[i] + offset * unit * stretch[i]);
+  }
+
+  // How many pixels lie between two places.
+  apart([x, y], [otherX, otherY]) {
+    const { unit, stretch } = this.view;
+    return Math.hypot((x - otherX) / stretch[0], (y - otherY) / stretch[1]) / unit;
   }
 
   // Move the view so that `spot` lies under `pixel`, magnified by `factor`.
@@ -60,8 +67,8 @@ export class Plot extends Figure {
     const [finest, widest] = this.parts.view.limits;
     const before = this.view.unit;
     const unit = Math.min(Math.max(widest, before), Math.max(Math.min(finest, before), before / factor));
-    const centre = spot.map((value, i) => value - pixel[i] * unit);
-    this.view = { centre, unit };
+    const centre = spot.map((value, i) => value - pixel[i] * unit * this.view.stretch[i]);
+    this.view = { ...this.view, centre, unit };
     this.channel.send(this.viewEdit(live));
     this.redraw();
   }
@@ -70,12 +77,12 @@ export class Plot extends Figure {
     if (this.parts) this.pin(this.spotOf(pixel), pixel, factor, live);
   }
 
-  // The drawn point nearest to `spot`, if one is within `reach`.
-  pointNear([x, y], reach) {
+  // The drawn point nearest to `spot`, if one is within `reach` pixels.
+  pointNear(spot, reach) {
     let found = null;
     for (const trace of this.parts.data) {
       for (let i = 0; i < trace.x.length; i++) {
-        const gap = Math.hypot(trace.x[i] - x, trace.y[i] - y);
+        const gap = this.apart([trace.x[i], trace.y[i]], spot);
         if (gap > reach) continue;
         reach = gap;
         found = { row: trace.customdata[i], label: trace.meta, spot: [trace.x[i], trace.y[i]] };

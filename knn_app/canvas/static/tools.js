@@ -14,7 +14,7 @@ let gestures = 0;
 export function queryNear(spot, plot, channel) {
   return plot.parts.about.queries.findLastIndex((query, index) => {
     const moved = channel.pending((edit) => edit.op === "query" && edit.index === index);
-    return gap(moved?.at ?? query, spot) <= QUERY_REACH * plot.view.unit;
+    return plot.apart(moved?.at ?? query, spot) <= QUERY_REACH;
   });
 }
 
@@ -30,6 +30,11 @@ export function begin({ tool, label, pixel, reach, plot, channel }) {
   const pan = { drag: (to, live) => plot.pin(start, to, 1, live) };
   if (tool === "pan") return pan;
 
+  if (tool === "query") {
+    const drag = (to, live) => placeQuery(plot.parts.about.active, spotInView(to), live);
+    return { tap: () => drag(pixel, false), drag, carries: true };
+  }
+
   if (tool === "add" || tool === "move") {
     const query = queryNear(start, plot, channel);
     const { queries, active } = plot.parts.about;
@@ -39,7 +44,7 @@ export function begin({ tool, label, pixel, reach, plot, channel }) {
       else placeQuery(active, start);
     };
     if (query >= 0) return { tap, carries: true, drag: (to, live) => placeQuery(query, spotInView(to), live) };
-    if (tool === "move" && !plot.pointNear(start, reach * unit)) return { tap, ...pan };
+    if (tool === "move" && !plot.pointNear(start, reach)) return { tap, ...pan };
     const drag = (to, live) => send("move", [spotInView(to)], reach, { start, orAdd: tool === "add", live });
     return { tap, drag, carries: true };
   }

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from knn_app.analysis.resampling import Scatter
-from knn_app.analysis.tuning import GRID_P, Errors, Tuning
+from knn_app.analysis.tuning import GRID_P, MOST_REFITS, Errors, Tuning
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
-from knn_app.views.wording.basics import class_titles, exactly, rate
+from knn_app.text.numbers import exactly, rate
+from knn_app.views.wording.vote import class_titles
 from knn_core import ErrorCurve
 from knn_core.arrays import Floats
 
@@ -111,6 +112,8 @@ def notes(scene: Scene, tuning: Tuning, say: Catalogue) -> list[str]:
         and scene.settings.page == "curve"
     ):
         found.append(say("note.below_bayes"))
+    if tuning.folds != scene.settings.folds:
+        found.append(say("note.too_many_folds", most=MOST_REFITS))
     if scene.edited and scene.dataset.population:
         found.append(say("note.edited"))
     if scene.settings.holdout and not tuning.split.test:

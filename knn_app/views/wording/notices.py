@@ -3,7 +3,7 @@
 from knn_app.links import Ignored
 from knn_app.settings import RECIPE, Choice, Number
 from knn_app.text import Catalogue
-from knn_app.views.wording.basics import exactly
+from knn_app.text.numbers import exactly
 
 _MOST_NOTICES = 4
 

@@ -3,7 +3,8 @@
 from knn_app.analysis.playground import Results
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
-from knn_app.views.wording.basics import class_titles, percent
+from knn_app.text.numbers import percent
+from knn_app.views.wording.vote import class_titles
 
 
 def caption(scene: Scene, results: Results, say: Catalogue) -> str:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from knn_app.analysis.models import scaling_of
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
-from knn_app.views.wording.basics import class_titles, percent, rounded
+from knn_app.text.numbers import percent, rounded
 from knn_core import Explanation, minkowski
 
 
@@ -26,11 +27,14 @@ def verdict(scene: Scene, vote: Explanation, say: Catalogue) -> str:
         share = percent(votes / sum(vote.tally.values()))
         sentences.append(say("vote.weighted", name=names[vote.winner], share=share))
     if not vote.tied and not len(vote.equally_near) and vote.distances[0] > 0:
-        sentences.insert(0, say("vote.reach", count=k, radius=rounded(vote.distances[-1])))
+        key = "vote.reach_scaled" if scene.settings.standardize else "vote.reach"
+        sentences.insert(0, say(key, count=k, radius=rounded(vote.distances[-1])))
     if count := len(vote.equally_near):
         row = vote.equally_near[0]
         name = names[scene.points.y[row]]
-        rounded_out = minkowski(scene.points.X[row], query, scene.settings.p) > vote.distances[-1]
+        scaling = scaling_of(scene.points, scene.settings.standardize)
+        ends = scaling.apply(np.array([scene.points.X[row], query]))
+        rounded_out = minkowski(ends[0], ends[1], scene.settings.p) > vote.distances[-1]
         why = say("vote.rounding" if rounded_out else "vote.lower_row")
         sentences.append(say("vote.left_out", count=count, point=row + 1, name=name, why=why))
     return say("words.space").join(sentences)
@@ -46,3 +50,9 @@ def _tie_break(scene: Scene, vote: Explanation, say: Catalogue) -> str:
     if lead > vote.rounding:
         return say("vote.by_nearest", name=name, point=point)
     return say("vote.by_rounding" if lead else "vote.by_row", point=point)
+
+
+def class_titles(scene: Scene, say: Catalogue) -> list[str]:
+    """Each class as a sentence names it: "Gentoo", but "Class B"."""
+    names = scene.dataset.class_names
+    return [name if len(name) > 2 else say("words.class", name=name) for name in names]

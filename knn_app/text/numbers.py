@@ -1,16 +1,11 @@
-"""Numbers and class names as a sentence holds them."""
+"""Numbers as a sentence or a label holds them."""
 
 import math
+from collections.abc import Iterable
 
-from knn_app.scene import Scene
+import numpy as np
+
 from knn_app.settings import spell
-from knn_app.text import Catalogue
-
-
-def class_titles(scene: Scene, say: Catalogue) -> list[str]:
-    """Each class as a sentence names it: "Gentoo", but "Class B"."""
-    names = scene.dataset.class_names
-    return [name if len(name) > 2 else say("words.class", name=name) for name in names]
 
 
 def exactly(value: float | str) -> str:
@@ -35,3 +30,24 @@ def rate(share: float | None) -> str:
     if share is None:
         return "–"
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def short(value: float) -> str:
+    """A coordinate: two decimals, or two digits of a small one, and no trailing zeros."""
+    if value and not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.3g}".replace("-", "−")
+    decimals = 2 if abs(value) >= 0.1 or not value else 1 - math.floor(math.log10(abs(value)))
+    return np.format_float_positional(value + 0.0, decimals, trim="-").replace("-", "−")
+
+
+def coordinates(spot: Iterable[float]) -> str:
+    return f"({', '.join(map(short, spot))})"
+
+
+def told_apart(a: float, b: float) -> tuple[str, str]:
+    """Two lengths that are being compared, with enough decimals to show that they differ."""
+    for decimals in range(2, 17):
+        texts = rounded(a, decimals), rounded(b, decimals)
+        if texts[0] != texts[1] or a == b:
+            break
+    return texts
