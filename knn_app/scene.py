@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knn_app.datasets import Dataset, Points, Spot, load
-from knn_app.settings import LAST_STEP, MAX_POINTS, Settings
+from knn_app.problems import Problem
+from knn_app.settings import LAST_STEP, MAX_POINTS, OWN_FILE, Settings
 from knn_core import Population, minkowski
 from knn_core.arrays import Bools, Floats
-
-
-class TooManyPoints(ValueError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,11 @@ class Scene:
         return self.points is not self.dataset.points
 
     @property
+    def is_own(self) -> bool:
+        """Whether these points are the visitor's, which no setting could bring back."""
+        return self.edited or self.settings.data == OWN_FILE
+
+    @property
     def population(self) -> Population | None:
         """The generator, for as long as the points still follow it."""
         return None if self.edited else self.dataset.population
@@ -44,9 +46,13 @@ class Scene:
             return replace(Scene.of(settings), queries=self.queries, active=self.active)
         return replace(self, settings=settings)
 
-    def with_query(self, index: int, spot: Spot) -> "Scene":
+    def with_dataset(self, dataset: Dataset) -> "Scene":
+        return Scene(self.settings, dataset, dataset.points, dataset.first_queries())
+
+    def with_query(self, index: int, spot: Spot | None) -> "Scene":
+        """Make one query the active one, and move it if a `spot` is given."""
         queries = list(self.queries)
-        queries[index] = spot
+        queries[index] = spot or queries[index]
         # It is a new search, so it starts again, unless only its outcome is being watched.
         step = LAST_STEP if self.settings.step == LAST_STEP else 1
         settings = replace(self.settings, step=step)
@@ -54,7 +60,7 @@ class Scene:
 
     def with_points(self, points: Points) -> "Scene":
         if len(points) > MAX_POINTS:
-            raise TooManyPoints
+            raise Problem("canvas_full", limit=MAX_POINTS)
         return replace(self, points=points)
 
     def adding(self, spots: Floats, label: int) -> "Scene":

@@ -12,6 +12,7 @@ MAX_CLASSES = 10
 MAX_COORDINATE = 1e15
 
 MEASURED = ("penguins", "iris")  # their features have units of their own
+OWN_FILE = "file"
 DATA = (*SHAPES, *MEASURED, "four-points", "six-points", "worst-case", "blank")
 LANGUAGES = ("en", "zh")
 CHAPTERS = {
@@ -19,7 +20,7 @@ CHAPTERS = {
     "choosing": ("curve", "compare", "variance", "folds", "grid"),
     "kdtree": ("build", "search", "cost"),
 }
-PAGES = tuple(page for pages in CHAPTERS.values() for page in pages)
+PAGES = (*(page for pages in CHAPTERS.values() for page in pages), "data")
 FOLDS = ("5", "10", "loo")
 LAST_STEP = 10**6  # stands for the end of a search, however long that is
 
@@ -75,7 +76,7 @@ class Rules(NamedTuple):
 class Settings:
     page: str = _setting("playground", Choice(PAGES))
     # Which points there are.
-    data: str = _setting("moons", Choice(DATA))
+    data: str = _setting("moons", Choice((*DATA, OWN_FILE)))
     n: int = _setting(200, Number(0, MAX_POINTS, whole=True))
     noise: float = _setting(SHAPES["moons"].noise, Number(0, 10))
     classes: int = _setting(SHAPES["moons"].classes, Number(2, MAX_CLASSES, whole=True))
@@ -138,7 +139,11 @@ class Settings:
         usual = Settings()
         shape = SHAPES.get(data, usual)
         k = _OWN_K.get(data, usual.k if self.k == _OWN_K.get(self.data) else self.k)
-        own = {"noise": shape.noise, "classes": shape.classes, "standardize": data in MEASURED}
+        own = {
+            "noise": shape.noise,
+            "classes": shape.classes,
+            "standardize": data in (*MEASURED, OWN_FILE),
+        }
         return {name: getattr(usual, name) for name in _ABOUT_THE_DATA} | own | {"k": k}
 
     @property

@@ -25,7 +25,7 @@ class Margin(NamedTuple):
     b: int
 
 
-AXES = Margin(50, 2, 2, 44)  # room for ticks and axis titles
+AXES = Margin(56, 2, 2, 44)  # room for ticks and axis titles
 BARE = Margin(1, 1, 1, 1)
 NO_MARGIN = Margin(0, 0, 0, 0)
 

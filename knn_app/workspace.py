@@ -1,156 +1,198 @@
 """One visitor's work: the scene, its undo history and the view, and the edits that change them."""
 
+import base64
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from knn_app.datasets import Spot
-from knn_app.keepsake import unpack_scene
-from knn_app.links import Ignored, read_link
-from knn_app.scene import Scene, TooManyPoints
-from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, Number
+from knn_app.datasets import Source, Spot, from_table
+from knn_app.files.columns import Choice, choose
+from knn_app.files.grid import CODE_PAGES, LIKELY_PAGES, check_size
+from knn_app.files.table import Table, read_table
+from knn_app.links import Fault, Ignored, parse, read_link
+from knn_app.pen import TOOLS, Edit, Pen, placed, spot, spots
+from knn_app.problems import Problem
+from knn_app.scene import Scene
+from knn_app.scene_files import looks_like_a_scene, read_scene
+from knn_app.settings import OWN_FILE
+from knn_app.unlabelled import find_unlabelled
 from knn_app.viewport import Screen, Viewport, Window
 from knn_core.arrays import Floats
-from knn_core.checks import as_points, check_between
-from knn_core.randomness import polar, uniforms
+from knn_core.checks import check_between
 
 UNDO_STEPS = 200
-_MOST_FIGURES = 40
+_MOST_FIGURES = 60
 _REPLACED = "notice.edits_replaced"
-
-Edit = Mapping[str, Any]
 
 
 class Workspace:
     def __init__(self, link: Mapping[str, str], lang: str = "en") -> None:
         self.usual_lang = lang
-        self.scene, ignored = read_link(link, lang)
-        self.notices: list[Ignored | str] = [*ignored]  # a string is a key of the text catalogue
+        self.scene, faults = read_link(link, lang)
+        self.notices: list[Fault | str] = [*faults]  # a string is a key of the text catalogue
+        self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
+        self.future: list[Scene] = []
         self.window = Window.around(self.scene)
         self.screens: dict[str, Screen] = {}  # the size of each figure, once the browser has said
         self.pointer: Spot | int | None = None  # the place or row pointed at, on pages that ask
         self.live = False  # something is being dragged
-        self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
-        self.future: list[Scene] = []
+        self.draft: Source | None = None  # a table whose columns are still to be chosen
+        self.unlabelled: Table | None = None
+        self.panel: Edit = {}  # the edit that opened the panel which lies over the page
+        self.wanted: Edit | None = None  # the latest download that was asked for
+        self._pen = Pen()
         self._stroke: object = None  # the gesture that made the latest undo step
-        self._held: tuple[object, int | None] = (None, None)  # a drag, and the row that it holds
 
     @property
     def worth_keeping(self) -> list[Scene]:
-        """The scene, after the latest drawing if new data has replaced that."""
-        drawings = [scene for scene in self.past if scene.edited and not self.scene.edited]
-        return [*drawings[-1:], self.scene]
+        """The scene, after the visitor's latest own points if other data has replaced them."""
+        own = [scene for scene in self.past if scene.is_own and not self.scene.is_own]
+        return [*own[-1:], self.scene]
 
     def apply(self, edit: Edit) -> None:
         """Carry out one edit from the browser. One that cannot be done changes nothing."""
         self.live = bool(edit.get("live"))
         try:
             self._apply(edit)
-        except TooManyPoints:
-            self.notices = ["notice.too_many_points"]
+        except Problem as problem:
+            self.notices = [problem]
         except (ValueError, TypeError, LookupError, OverflowError):
             self.notices = ["notice.bad_edit"]
 
     def set(self, name: str, value: object) -> None:
+        before = self.scene
         try:
-            scene = self.scene.with_setting(name, value)
+            scene = before.with_setting(name, value)
         except ValueError:
-            self.notices = [Ignored(name, str(value), self.scene.settings.kind(name))]
+            self.notices = [Ignored(name, str(value), before.settings.kind(name))]
             return
-        if (
-            scene.points is self.scene.points
-            and scene.settings.recipe == self.scene.settings.recipe
-        ):
-            if scene.settings.page != self.scene.settings.page:
+        if scene.points is before.points and scene.settings.recipe == before.settings.recipe:
+            if scene.settings.page != before.settings.page:
                 self.window, self.pointer = Window.around(scene), None
             self.scene, self.notices = scene, []
-            return
-        self.notices = [_REPLACED] if self.scene.edited or _REPLACED in self.notices else []
-        self._let_go()
-        # Turning a generator's dials is one undo step, so it cannot push a drawing out of reach.
-        self._record(scene, gesture=None if name == "data" else "dials")
-        screen = self.screens.get(scene.settings.page)
-        if name == "data" or not (screen and Viewport(self.window, screen).shows(scene.points.X)):
-            self.window = Window.around(scene)
+        elif name == "data":
+            self._replace(scene)
+        else:
+            viewport = self._viewport
+            # Turning a generator's dials is one undo step, so a drawing stays within reach.
+            self._replace(scene, gesture="dials")
+            if viewport and viewport.shows(scene.points.X):
+                self.window = viewport.window
 
     def _apply(self, edit: Edit) -> None:
         match edit["op"]:
             case "set":
                 self.set(edit["name"], edit["value"])
             case "nudge":  # relative, so that quick presses all count
-                now = min(getattr(self.scene.settings, edit["name"], 0), edit["top"])
-                value = max(1, now + edit["by"])
-                self.set(
-                    edit["name"], value if value < edit["top"] else edit.get("end", edit["top"])
-                )
-            case "point":
-                at = edit["at"]
-                self.pointer = at if at is None or isinstance(at, int) else _spot(at)
+                top, now = edit["top"], getattr(self.scene.settings, edit["name"], 0)
+                value = max(1, min(now, top) + edit["by"])
+                self.set(edit["name"], value if value < top else edit.get("end", top))
             case "query":
-                self.scene = self.scene.with_query(edit["index"], _spot(edit["at"]))
-            case "add" | "move" | "spray" | "erase" | "relabel" | "clear":
-                self._record(self._drawn(edit), edit.get("gesture"))
+                index = range(len(self.scene.queries))[edit["index"]]
+                at = placed(spots([edit["at"]]), self._pixel) if "at" in edit else None
+                self.scene = self.scene.with_query(index, None if at is None else spot(at[0]))
+            case tool if tool in TOOLS:
+                self._record(self._pen.use(self.scene, edit, self._pixel), edit.get("gesture"))
                 self.notices = []
             case "undo":
                 self._travel(self.past, self.future)
             case "redo":
                 self._travel(self.future, self.past)
+            case "open":
+                self._open(str(edit["name"]), _content(edit))
+            case "column":
+                self._choose_column(edit["name"], int(edit["value"]))
+            case "encoding":
+                self._choose_encoding(CODE_PAGES[CODE_PAGES.index(edit["value"])])
+            case "classify":
+                table = self._read(_content(edit))
+                find_unlabelled(table, self.scene.dataset.axes)
+                self.unlabelled, self.notices = table, []
+            case "restore":
+                self._restore(edit["links"])
+            case _:
+                self._look(edit)
+
+    def _look(self, edit: Edit) -> None:
+        """Edits that change how the scene is seen, and not the scene."""
+        match edit["op"]:
             case "view":
-                size = [check_between("size", side, 1e-12, 1e18) for side in edit["size"]]
-                self.window = replace(
-                    self.window, centre=_spot(edit["centre"]), size=(size[0], size[1])
-                )
+                wide, high = (check_between("size", side, 1e-12, 1e18) for side in edit["size"])
+                self.window = replace(self.window, centre=spot(edit["centre"]), size=(wide, high))
             case "fit":
                 self.window = Window.around(self.scene)
             case "screen":
-                self._measure(edit)
-            case "restore":
-                self._restore(edit["scenes"])
+                check_between("figures", len({*self.screens, edit["figure"]}), 1, _MOST_FIGURES)
+                width, height = (int(np.clip(edit[s], 100, 8000)) for s in ("width", "height"))
+                density = check_between("density", edit["density"], 0.1, 20)
+                self.screens[edit["figure"]] = Screen(width, height, density)
+            case "point":
+                at = edit["at"]
+                self.pointer = at if at is None or isinstance(at, int) else spot(at)
+            case "panel":
+                self.panel = edit
+            case "download":
+                self.wanted = edit
             case "dismiss":
                 self.notices = []
+            case "wait":
+                pass
             case unknown:
                 raise ValueError(unknown)
 
-    def _measure(self, edit: Edit) -> None:
-        check_between("figures", len({*self.screens, edit["figure"]}), 1, _MOST_FIGURES)
-        width, height = (int(np.clip(edit[side], 100, 8000)) for side in ("width", "height"))
-        density = check_between("density", edit["density"], 0.1, 20)
-        self.screens[edit["figure"]] = Screen(width, height, density)
+    @property
+    def _viewport(self) -> Viewport | None:
+        screen = self.screens.get(self.scene.settings.page)
+        return Viewport(self.window, screen) if screen else None
 
-    def _drawn(self, edit: Edit) -> Scene:
-        """The scene after a drawing tool has been used."""
-        scene, tool = self.scene, edit["op"]
-        if tool == "clear":
-            return scene.erasing(np.ones(len(scene.points), dtype=bool))
-        path, reach = _spots(edit["path"]), check_between("reach", edit["reach"], 0, MAX_COORDINATE)
-        label = _label(edit["label"])
-        if tool == "add":
-            return scene.adding(path, label)
-        if tool == "spray":
-            chance = uniforms(len(path), 2, len(scene.points), edit["gesture"])
-            drops = polar(reach * np.sqrt(chance[:, 0]), 2 * np.pi * chance[:, 1])
-            return scene.adding(path + drops * scene.dataset.stretch, label)
-        if tool == "move":
-            return self._dragged(edit, _spot(path[-1]), reach, label)
-        if len(path) == 1:  # a click takes one point, and a stroke all that it touches
-            chosen = np.arange(len(scene.points)) == scene.point_at(_spot(path[0]), reach)
-        else:
-            chosen = scene.points_along(path, reach)
-        return scene.erasing(chosen) if tool == "erase" else scene.relabelling(chosen, label)
+    @property
+    def _pixel(self) -> Floats | None:
+        return self._viewport.pixel if self._viewport else None
 
-    def _dragged(self, edit: Edit, to: Spot, reach: float, label: int) -> Scene:
-        # The point is chosen here, from the current scene: the browser's picture may be behind.
-        scene = self.scene
-        if self._held[0] != edit["gesture"]:
-            row = scene.point_at(_spot(edit["start"]), reach)
-            if row is None and edit["orAdd"]:
-                row, scene = len(scene.points), scene.adding(np.array([to]), label)
-            self._held = (edit["gesture"], row)
-        row = self._held[1]
-        return scene if row is None else scene.moving(row, to)
+    def _open(self, name: str, content: bytes) -> None:
+        if looks_like_a_scene(content):
+            scene, faults = read_scene(content, self.scene.settings.lang)
+            self._replace(scene)
+            self.notices += faults
+            return
+        table = self._read(content)
+        self.set("page", "data")
+        self._load(Source(name, table, choose(table), [], private=True))
+
+    def _read(self, content: bytes) -> Table:
+        return read_table(content, LIKELY_PAGES[self.scene.settings.lang])
+
+    def _choose_encoding(self, code_page: str) -> None:
+        if source := self.draft or self.scene.dataset.source:
+            self._load(replace(source, table=read_table(source.table.content, [code_page])))
+
+    def _choose_column(self, name: str, column: int) -> None:
+        source = self.draft or self.scene.dataset.source
+        if not source or column not in range(len(source.table.names)):
+            raise ValueError(column)
+        choice = source.choice._asdict()
+        # A column that is already in use trades places.
+        choice |= {other: choice[name] for other in choice if choice[other] == column}
+        self._load(replace(source, choice=Choice(**choice | {name: column})))
+
+    def _load(self, source: Source) -> None:
+        """If these columns cannot be used, the table stays as a draft for others to be tried."""
+        self.draft, settings, current = source, self.scene.settings, self.scene.dataset.source
+        dataset = from_table(source.name, source.table, *source.choice, private=source.private)
+        if not current or current.table is not source.table:
+            settings = settings.with_value("data", OWN_FILE)
+            # With a short table, the usual k would let nearly every point vote.
+            settings = replace(settings, k=min(settings.k, max(1, int(len(dataset.points) ** 0.5))))
+        self._replace(replace(self.scene, settings=settings).with_dataset(dataset))
+
+    def _replace(self, scene: Scene, gesture: object = None) -> None:
+        """Make other data current, in a way that can be undone."""
+        self.notices = [_REPLACED] if self.scene.edited or _REPLACED in self.notices else []
+        self._pen.let_go()
+        self._record(scene, gesture)
+        self.window, self.draft = Window.around(scene), None
 
     def _record(self, scene: Scene, gesture: object) -> None:
         """Make `scene` current. All the edits of one gesture are a single undo step."""
@@ -167,36 +209,22 @@ class Workspace:
             return
         now, then = self.scene, source.pop()
         to.append(now)
-        settings = now.settings.with_data_of(then.settings)
-        if then.settings.data == now.settings.data:
-            self.scene = replace(now, settings=settings, dataset=then.dataset, points=then.points)
+        self.scene = replace(then, settings=now.settings.with_data_of(then.settings))
+        if (then.settings.data, then.dataset.stretch) == (now.settings.data, now.dataset.stretch):
+            self.scene = replace(self.scene, queries=now.queries, active=now.active)
         else:
-            self.scene = replace(then, settings=settings)
             self.window = Window.around(then)
-        self.notices, self._stroke = [], None
-        self._let_go()
+        self.notices, self._stroke, self.draft = [], None, None
+        self._pen.let_go()
 
-    def _let_go(self) -> None:
-        """Rows may have changed, so a drag that is still going must not move whatever is there."""
-        self._held = (self._held[0], None)
-
-    def _restore(self, packed: list[list[str]]) -> None:
-        """Take up what was `worth_keeping` before a refresh or a lost connection."""
-        *earlier, scene = [
-            unpack_scene(link, points, self.usual_lang) for link, points in packed[-2:]
-        ]
-        self.past.extend(earlier)
-        self.scene, self.window, self.notices = scene, Window.around(scene), []
+    def _restore(self, links: list[str]) -> None:
+        """Take up what only the browser has: a link's points, or what was `worth_keeping`."""
+        *earlier, (scene, faults) = [read_link(parse(link), self.usual_lang) for link in links[-2:]]
+        self.past.extend(each for each, _ in earlier)
+        self.scene, self.window, self.notices = scene, Window.around(scene), [*faults]
 
 
-def _spots(values: Any) -> Floats:
-    return as_points("spots", values, features=2).clip(-MAX_COORDINATE, MAX_COORDINATE)
-
-
-def _spot(value: Any) -> Spot:
-    x, y = _spots([value])[0].tolist()
-    return x, y
-
-
-def _label(value: object) -> int:
-    return int(Number(0, MAX_CLASSES - 1, whole=True).parse(str(value)))
+def _content(edit: Edit) -> bytes:
+    """A file that is too large arrives as its size alone."""
+    check_size(edit.get("size", 0))
+    return base64.b64decode(edit["content"])

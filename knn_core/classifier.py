@@ -93,6 +93,10 @@ class KNNClassifier(Estimator):
         scaled = self._as_queries(queries)
         return self._search(scaled, len(scaled))
 
+    def ballot(self, queries: ArrayLike) -> Ballot:
+        """The whole vote of each query: the tally, the winner and any tie."""
+        return self._vote(*self.kneighbors(queries))
+
     def explain(self, query: ArrayLike) -> Explanation:
         """The neighbours of one query, their votes, the winner and any tie."""
         one_row: Any = query

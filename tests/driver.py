@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 CHECKOUT = Path(__file__).parents[1]
 KNN_LAB = shutil.which("knn-lab", path=Path(sys.executable).parent)
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -74,6 +76,10 @@ class Lab:
     def number(self, name):
         self.wait()
         return int(self.canvas.get_attribute(f"data-{name}"))
+
+    def expect_points(self, count):
+        """For changes that do not go through the canvas, or that take a while to start."""
+        expect(self.canvas).to_have_attribute("data-points", str(count), timeout=30_000)
 
     def points(self):
         """(x, y, class) of every drawn point, in row order."""

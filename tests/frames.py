@@ -27,7 +27,7 @@ def workspace_of(X=None, y=None, density=1, **link):
     workspace = Workspace({name: str(value) for name, value in link.items()})
     if X is not None:
         workspace.scene = workspace.scene.with_points(Points(np.array(X, float), np.array(y)))
-    size = {"width": 352, "height": 246, "density": density}
+    size = {"width": 358, "height": 246, "density": density}
     for name in re.findall('data-figure="(.*?)"', frames.FrameMaker().make(workspace)["html"]):
         workspace.apply({"op": "screen", "figure": name} | size)
     workspace.apply({"op": "fit"})
@@ -80,3 +80,13 @@ def assert_valid(frame):
     json.dumps(frame, allow_nan=False)
     for name in re.findall('data-figure="(.*?)"', frame["html"]):
         go.Figure(figure(frame, name)["data"], figure(frame, name)["layout"])
+
+
+def upload(workspace, content, op="open"):
+    content = content.encode() if isinstance(content, str) else content
+    workspace.apply({"op": op, "name": "mine.csv", "content": base64.b64encode(content).decode()})
+
+
+def download(workspace, kind):
+    workspace.apply({"op": "download", "kind": kind})
+    return base64.b64decode(FrameMaker().make(workspace)["download"]["content"])

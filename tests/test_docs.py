@@ -6,8 +6,9 @@ from driver import CHECKOUT
 from knn_app.settings import DATA, KINDS
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
-def test_the_examples_run(page):
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/files.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", (CHECKOUT / page).read_text("utf-8"), re.DOTALL)
     assert examples
     exec("\n".join(examples), {})

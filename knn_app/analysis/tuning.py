@@ -77,8 +77,12 @@ def split_of(scene: Scene, memo: Memo) -> Split:
     return memo(_split, scene.points, scene.population, scene.settings.holdout)
 
 
+def can_tune(scene: Scene, memo: Memo) -> bool:
+    return len(np.unique(split_of(scene, memo).train.y)) >= 2
+
+
 def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
-    """For a scene with at least two training points. `task` reports each named piece of work."""
+    """For a scene that `can_tune`. `task` reports each named piece of work."""
     settings, split = scene.settings, split_of(scene, memo)
     too_slow = settings.standardize and len(split.train) > MOST_REFITS
     folds = "10" if settings.folds == "loo" and too_slow else settings.folds

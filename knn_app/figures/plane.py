@@ -1,5 +1,6 @@
 """The plane: training points over their regions, with shapes on top."""
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,7 +25,7 @@ def plane_figure(
 ) -> Figure:
     style = _NO_LABELS if viewport.screen.margin == BARE else {}
     x_axis, y_axis = (
-        axis(title, limits, nticks=9, mirror=True) | style
+        axis(html.escape(title, quote=False), limits, nticks=9, mirror=True) | style
         for title, limits in zip(titles, viewport.corners.T.tolist(), strict=True)
     )
     return figure(viewport.screen, traces, xaxis=x_axis, yaxis=y_axis, images=images, shapes=shapes)

@@ -6,8 +6,11 @@ import numpy as np
 
 from knn_app.datasets import load
 from knn_app.figures.style import LOOKS
-from knn_app.settings import Settings
+from knn_app.settings import OWN_FILE, Settings
 from knn_core import SHAPES
+
+_PLUS = "M50,28V72M28,50H72"
+_TABLE = "M20,24H80V78H20ZM20,42H80M20,60H80M42,24V78"
 
 
 @cache
@@ -26,7 +29,8 @@ def thumbnail(data: str) -> str:
             for label in np.unique(points.y)
         )
     else:
-        drawing = '<path stroke="#8892a4" stroke-width="5" d="M50,28V72M28,50H72"/>'
+        sign = _TABLE if data == OWN_FILE else _PLUS
+        drawing = f'<path stroke="#8892a4" stroke-width="5" fill="none" d="{sign}"/>'
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke-linecap="round">'
         f"{drawing}</svg>"

@@ -14,8 +14,10 @@ def exactly(value: float | str) -> str:
 
 def rounded(value: float, decimals: int = 3) -> str:
     """A fixed number of decimals, unless that would hide a small number or pad a huge one."""
-    plain = value == 0 or 10.0 ** (1 - decimals) <= abs(value) < 1e5
-    return (f"{value:.{decimals}f}" if plain else f"{value:.{decimals - 1}g}").replace("-", "−")
+    if value and not 10.0 ** (1 - decimals) <= abs(value) < 1e10:
+        return f"{value:.{max(2, decimals - 1)}g}".replace("-", "−")
+    thousands = max(0, len(f"{abs(value):.0f}") - 3)
+    return f"{value:.{max(0, decimals - thousands)}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -34,7 +36,7 @@ def rate(share: float | None) -> str:
 
 def short(value: float) -> str:
     """A coordinate: two decimals, or two digits of a small one, and no trailing zeros."""
-    if value and not 1e-4 <= abs(value) < 1e9:
+    if value and not 1e-4 <= abs(value) < 1e16:
         return f"{value:.3g}".replace("-", "−")
     decimals = 2 if abs(value) >= 0.1 or not value else 1 - math.floor(math.log10(abs(value)))
     return np.format_float_positional(value + 0.0, decimals, trim="-").replace("-", "−")

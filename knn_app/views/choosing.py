@@ -10,7 +10,7 @@ import numpy as np
 from knn_app.analysis.maps import Mapper
 from knn_app.analysis.models import fit
 from knn_app.analysis.resampling import SAMPLES, Scatter, bayes_boundary, resample, scatter
-from knn_app.analysis.tuning import Tuning, error_grid, leave_out, split_of, tune
+from knn_app.analysis.tuning import Tuning, can_tune, error_grid, leave_out, split_of, tune
 from knn_app.datasets import Points
 from knn_app.figures import overlays
 from knn_app.figures.curves import CURVE_MARGIN, GRID_MARGIN, curve_figure, grid_figure
@@ -135,7 +135,9 @@ def _draw(sheet: Sheet, panel: _Panel) -> None:
         shapes += memo(_bayes_lines, population, viewport)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
-    sheet.draw(panel.name, plane_figure(viewport, sheet.axis_titles, traces, images, shapes))
+    sheet.draw(
+        panel.name, plane_figure(viewport, sheet.axis_titles, traces, images, shapes), k=panel.k
+    )
 
 
 def _bayes_lines(population: Population, viewport: Viewport) -> list[overlays.Shape]:
@@ -145,7 +147,7 @@ def _bayes_lines(population: Population, viewport: Viewport) -> list[overlays.Sh
 def _compose(page: Callable[[Sheet, Tuning, int], _Values], sheet: Sheet) -> None:
     split = split_of(sheet.scene, sheet.memo)
     sheet.training_points = n = len(split.train)
-    if len(np.unique(split.train.y)) < 2:
+    if not can_tune(sheet.scene, sheet.memo):
         sheet.write_hint(sheet.say("curve.one_class" if n else "curve.empty"))
         return
     k, tuning = min(sheet.settings.k, n), tune(sheet.scene, sheet.memo, sheet.task)

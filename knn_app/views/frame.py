@@ -1,45 +1,74 @@
 """Everything that the canvas shows, worked out from a workspace. No Streamlit."""
 
+import secrets
 from collections.abc import Callable
 from typing import Any
 
 from knn_app.analysis.memo import Memo
-from knn_app.keepsake import UNEDITED, pack_points
-from knn_app.links import write_link
-from knn_app.views import choosing, kdtree, playground
+from knn_app.analysis.tuning import can_tune
+from knn_app.files.grid import MAX_BYTES
+from knn_app.problems import Problem
+from knn_app.views import choosing, kdtree, own_data, playground, sharing
+from knn_app.views.downloads import download
 from knn_app.views.sheet import Report, Sheet
+from knn_app.views.wording.notices import notices
 from knn_app.workspace import Workspace
 
 _PAGES: dict[str, Callable[[Sheet], None]] = {
     "playground": playground.compose,
     **choosing.PAGES,
     **kdtree.PAGES,
+    "data": own_data.compose,
 }
 
 
 class FrameMaker:
     """Makes one visitor's frames. A frame has named parts; only those that change are sent."""
 
-    def __init__(self) -> None:
+    def __init__(self, class_host: str | None = None) -> None:
+        self._class_host = class_host
         self._memo = Memo()
+        self._lasting: dict[str, Any] = {}  # parts that stay until there are newer ones
+        self._downloaded: object = None
 
     def make(
         self, workspace: Workspace, report: Report = lambda task, done: None
     ) -> dict[str, Any]:
-        scene, kept = workspace.scene, workspace.worth_keeping
-        sheet = Sheet(workspace, self._memo, report)
-        _PAGES[scene.settings.page](sheet)
-        return sheet.parts | {
-            "about": {
-                "k": scene.settings.k,
-                "points": sheet.training_points,
-                "queries": scene.queries,
-                "active": scene.active,
-                "names": scene.dataset.class_names,
-                "figures": sheet.figures,
-                "links": [write_link(each, workspace.usual_lang) for each in kept],
-            },
-            "drawings": [
-                self._memo(pack_points, each.points) if each.edited else UNEDITED for each in kept
-            ],
+        scene, sheet = workspace.scene, Sheet(workspace, self._memo, report)
+        compose = _PAGES[scene.settings.page]
+        compose(sheet)
+        if links := sharing.links(workspace, self._memo):
+            self._lasting |= links
+        told = notices([*workspace.notices, *self._download(sheet, compose)], sheet.say)
+        about = {
+            "k": scene.settings.k,
+            "points": sheet.training_points,
+            "queries": scene.queries,
+            "active": scene.active,
+            "names": scene.dataset.class_names,
+            "figures": sheet.figures,
+            "limit": MAX_BYTES,
+            "lang": scene.settings.lang,
         }
+        over = sheet.render("over", notices=told, **self._panel(sheet))
+        return sheet.parts | self._lasting | {"about": about, "over": over}
+
+    def _panel(self, sheet: Sheet) -> dict[str, Any]:
+        name = sheet.workspace.panel.get("name")
+        if name != "share":
+            return {"panel": None}
+        share = sharing.share_panel(sheet.workspace, self._memo, self._class_host)
+        tunable = can_tune(sheet.scene, self._memo)
+        return {"panel": name, "share": share, "figures": sheet.figures, "tunable": tunable}
+
+    def _download(self, sheet: Sheet, compose: Callable[[Sheet], None]) -> list[Problem]:
+        wanted = sheet.workspace.wanted
+        if wanted and wanted is not self._downloaded:
+            self._downloaded = wanted
+            try:
+                # The token lets the browser save it once, however often the frame is sent.
+                token = {"for": secrets.token_hex(8)}
+                self._lasting["download"] = download(wanted, sheet, compose) | token
+            except Problem as problem:
+                return [problem]
+        return []

@@ -25,7 +25,9 @@ def compose(sheet: Sheet) -> None:
     scene, workspace, viewport = sheet.scene, sheet.workspace, sheet.viewport("playground")
     results = study(scene, viewport, workspace.live, sheet.memo)
     if viewport:
-        sheet.draw("playground", _figure(sheet, results, viewport), movable=viewport)
+        sheet.draw(
+            "playground", _figure(sheet, results, viewport), movable=viewport, k=sheet.settings.k
+        )
     sizes = np.bincount(scene.points.y, minlength=len(scene.dataset.named_classes)).tolist()
     sheet.write(
         "playground",
@@ -33,7 +35,7 @@ def compose(sheet: Sheet) -> None:
         can_add_class=len(sizes) < MAX_CLASSES,
         can_undo=bool(workspace.past),
         can_redo=bool(workspace.future),
-        caption=caption(scene, results, sheet.say),
+        caption=caption(scene, results, sheet.axis_titles, sheet.say),
         tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
         vote=vote_panel(sheet, results.votes[scene.active]) if results.votes else None,
     )

@@ -12,10 +12,10 @@ from knn_app.analysis.memo import Memo
 from knn_app.figures.frames import Figure
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
-from knn_app.settings import CHAPTERS, LANGUAGES
+from knn_app.problems import abridged
+from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
 from knn_app.text import catalogue, numbers
 from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
-from knn_app.views.wording.notices import notices
 from knn_app.views.wording.vote import class_titles
 from knn_app.workspace import Workspace
 from knn_core.selection import Progress
@@ -48,16 +48,19 @@ _templates.filters |= {
 
 class Sheet:
     def __init__(self, workspace: Workspace, memo: Memo, report: Report) -> None:
-        self.workspace, self.memo, self._report = workspace, memo, report
+        self.workspace, self.memo, self.report = workspace, memo, report
         self.scene, self.settings = workspace.scene, workspace.scene.settings
         self.say = catalogue(self.settings.lang)
-        self.axis_titles = [self.say(f"axis.{name}") for name in self.scene.dataset.axes]
+        self.axis_titles = [
+            self.say(f"axis.{name}") if self.settings.data in MEASURED else abridged(name, 50)
+            for name in self.scene.dataset.axes
+        ]
         self.training_points = len(self.scene.points)
         self.parts: dict[str, Any] = {}
         self.figures: list[str] = []
 
     def task(self, name: str) -> Progress:
-        return partial(self._report, self.say(f"task.{name}"))
+        return partial(self.report, self.say(f"task.{name}"))
 
     def screen(self, name: str, margin: Margin = AXES) -> Screen | None:
         """The room that the figure of this name has, once the browser has laid the page out."""
@@ -68,8 +71,15 @@ class Sheet:
         screen = self.screen(name, margin)
         return Viewport(self.workspace.window, screen) if screen else None
 
-    def draw(self, name: str, figure: Figure, movable: Viewport | None = None) -> None:
-        """Put a figure in the holder of this name. A `movable` plane can be panned and zoomed."""
+    def draw(
+        self, name: str, figure: Figure, movable: Viewport | None = None, k: int | None = None
+    ) -> None:
+        """Put a figure in the holder of this name. A `movable` plane can be panned and zoomed.
+
+        `k` is that of the regions, for the title of an exported picture.
+        """
+        if k:
+            figure["layout"]["meta"] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
         if movable:
             fitted = Viewport(Window.around(self.scene), movable.screen).unit
@@ -92,13 +102,15 @@ class Sheet:
         self.write("unready", hint=hint)
 
     def write(self, template: str, **values: Any) -> None:
-        self.parts["html"] = _templates.get_template(f"{template}.html").render(
+        self.parts["html"] = self.render(template, **values)
+
+    def render(self, template: str, **values: Any) -> str:
+        return _templates.get_template(f"{template}.html").render(
             say=self.say,
             scene=self.scene,
             settings=self.settings,
             names=self.scene.dataset.class_names,
             titles=class_titles(self.scene, self.say),
             n=self.training_points,
-            notices=notices(self.workspace.notices, self.say),
             **values,
         )

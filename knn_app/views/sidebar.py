@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from knn_app.figures.thumbnails import thumbnail
-from knn_app.settings import DATA, Settings
+from knn_app.settings import DATA, MEASURED, OWN_FILE, Settings
 from knn_app.text import Catalogue
 from knn_app.workspace import Workspace
 from knn_core import SHAPES
@@ -49,12 +49,22 @@ def show(workspace: Workspace, say: Catalogue) -> None:
                 args=("data", data),
                 width="stretch",
             )
+        st.button(
+            say("data.file"),
+            key="data-file",
+            type="primary" if settings.data == OWN_FILE else "secondary",
+            on_click=workspace.set,
+            args=("page", "data"),
+            width="stretch",
+        )
 
     with st.container():  # always one element, so that what follows keeps its state
         if settings.data in SHAPES:
             _generator_controls(control, settings, say)
         else:
             st.caption(say(f"about.{settings.data}"))
+            if settings.data in MEASURED:
+                st.button(say("file.columns_title"), on_click=workspace.set, args=("page", "data"))
 
     with st.expander(say("setting.rules"), key="rules"):
         control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))
@@ -83,6 +93,6 @@ def _thumbnail_style() -> str:
     rules = (
         f".st-key-data-{data} button {{ background-image: "
         f"url(data:image/svg+xml;base64,{base64.b64encode(thumbnail(data).encode()).decode()}) }}"
-        for data in DATA
+        for data in (*DATA, OWN_FILE)
     )
     return f"<style>{''.join(rules)}</style>"

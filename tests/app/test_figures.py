@@ -234,7 +234,8 @@ def test_a_visitors_text_stays_text():
     workspace = workspace_of(k="<b>x</b>")
     dataset = replace(workspace.scene.dataset, named_classes=("<u>a</u>", '"><u>'))
     workspace.scene = replace(workspace.scene, dataset=dataset)
-    html = FrameMaker().make(workspace)["html"]
+    frame = FrameMaker().make(workspace)
+    html = frame["html"] + frame["over"]
     assert "k=&lt;b&gt;x&lt;/b&gt;" in html
     assert "<u>" not in html
 

@@ -114,9 +114,7 @@ def test_a_replaced_drawing_stays_on_offer_and_survives_a_refresh(blank):
     blank.set("data", "rings")
     assert blank.notices == ["notice.edits_replaced"]
     parts, after = FrameMaker().make(blank), Workspace({})
-    after.apply(
-        {"op": "restore", "scenes": [*zip(parts["about"]["links"], parts["drawings"], strict=True)]}
-    )
+    after.apply({"op": "restore", "links": parts["kept"]})
     assert after.scene.settings == blank.scene.settings
     after.apply({"op": "undo"})
     assert points(after) == [(0.1, 1 / 3, 9)]
@@ -146,7 +144,8 @@ def test_the_view_holds_still_until_it_is_reset(blank):
 def test_the_point_limit_is_a_message():
     workspace = Workspace({"n": "20000"})
     use(workspace, "add", (0, 0))
-    assert (len(workspace.scene.points), workspace.notices) == (20000, ["notice.too_many_points"])
+    assert len(workspace.scene.points) == 20000
+    assert "at most 20,000 points" in str(workspace.notices[0])
 
 
 @pytest.mark.parametrize(
@@ -160,8 +159,9 @@ def test_the_point_limit_is_a_message():
         {"op": "query", "index": 5, "at": (0, 0)},
         {"op": "set", "name": "k", "value": "many"},
         {"op": "view", "centre": (0, 0), "size": (0, 0)},
-        {"op": "restore", "scenes": [["k=3", "AAAA"]]},
-        {"op": "restore", "scenes": []},
+        {"op": "open", "name": "x", "content": "not base64"},
+        {"op": "column", "name": "x", "value": 0},
+        {"op": "restore", "links": []},
         {"op": "nudge", "name": "data", "by": 1, "top": 5},
     ],
 )

@@ -11,16 +11,12 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 
-def expect_points(lab, count):
-    expect(lab.canvas).to_have_attribute("data-points", str(count), timeout=20_000)
-
-
 def test_a_newcomer_explores_the_penguins(visit):
     lab = visit()
     assert lab.number("points") == 200
     assert lab.picture()
     lab.press("Penguins")
-    expect_points(lab, 342)
+    lab.expect_points(342)
     lab.page.get_by_label("kd-tree").check()
     assert len(lab.shapes("splits")) == 4
 
@@ -89,7 +85,7 @@ def test_the_ball_on_screen_is_a_diamond_a_circle_or_a_square(visit, preset, are
 def test_the_founding_example_shows_both_queries(visit):
     lab = visit()
     lab.press("Four points")
-    expect_points(lab, 4)
+    lab.expect_points(4)
     assert (lab.queries(), lab.text(".knn-winner")) == ([(2, 3), (1, 0)], "Class 3 wins a tie")
     lab.click((1, 0))
     assert (lab.text(".knn-winner"), lab.number("points")) == ("Class 1 wins", 4)
@@ -118,10 +114,10 @@ def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
     first = lab.points()
     count = lab.page.get_by_test_id("stSidebar").get_by_role("slider", name="Points")
     count.press("ArrowRight")
-    expect_points(lab, 300)
+    lab.expect_points(300)
     assert lab.points()[:200] == first
     lab.press("Undo")
-    expect_points(lab, 200)
+    lab.expect_points(200)
     expect(count).to_have_attribute("aria-valuetext", "200")
 
 
@@ -188,7 +184,7 @@ def test_nothing_blinks_or_jumps(visit):
         lab.click((0, 0))
     lab.page.get_by_label("kd-tree").check()
     lab.press("Iris")
-    expect_points(lab, 150)
+    lab.expect_points(150)
     lab.press("Undo")
-    expect_points(lab, 204)
+    lab.expect_points(204)
     assert lab.read("looks.size") == 1

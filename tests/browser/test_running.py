@@ -29,8 +29,26 @@ def test_a_refresh_keeps_the_scene_and_another_visitor_does_not_see_it(visit):
     expect(lab.page).to_have_url(re.compile("k=4.*query="))
     lab.page.reload()
     assert state(lab) == drawn
-    other = visit(lab.page.url.partition("?")[2])
-    assert state(other) == (drawn[0][:150], *drawn[1:])
+    assert visit("data=iris").number("points") == 150
+
+
+def test_the_address_opens_the_same_scene_on_another_server(visit):
+    lab = visit("data=iris")
+    drawn = draw_something(lab)
+    expect(lab.page).to_have_url(re.compile("k=4.*#points="))
+    with knn_lab() as elsewhere:
+        assert state(visit(lab.page.url.partition("?")[2], address=elsewhere)) == drawn
+
+
+def test_a_link_that_differs_only_in_its_points_opens(visit):
+    lab = visit("data=blank")
+    lab.click((1, 1))
+    expect(lab.page).to_have_url(re.compile("#points="))
+    one_point = lab.page.url
+    lab.click((2, 2))
+    expect(lab.page).not_to_have_url(one_point)
+    lab.page.goto(one_point)
+    expect(lab.canvas).to_have_attribute("data-points", "1", timeout=20_000)
 
 
 def test_back_returns_to_a_drawing_after_another_link_was_opened(visit, server):

@@ -2,6 +2,7 @@
 
 import { Channel } from "./channel.js";
 import { Controls } from "./controls.js";
+import { Files } from "./files.js";
 import { Gallery } from "./gallery.js";
 import { Keepsake } from "./keepsake.js";
 import { patch } from "./patch.js";
@@ -17,7 +18,8 @@ await load("link", { rel: "stylesheet", href: beside("canvas.css") });
 
 class Canvas {
   constructor() {
-    const root = (this.root = document.createElement("div"));
+    this.frame = Object.assign(document.createElement("div"), { innerHTML: '<div class="knn"><div></div><div></div></div>' });
+    const root = (this.root = this.frame.firstChild);
     const channel = (this.channel = new Channel({
       onVisit: () => [...this.keepsake.restoring(), ...this.gallery.restoring()],
       onFrame: (parts) => this.draw(parts),
@@ -28,14 +30,18 @@ class Canvas {
       onWait: (waiting) => root.classList.toggle("knn-waiting", waiting),
     }));
     this.keepsake = new Keepsake(channel);
+    this.files = new Files(root, channel);
     this.player = new Player(root, channel);
     this.controls = new Controls(root, channel, (factor) => this.gallery.zoom(factor));
     this.gallery = new Gallery(root, channel, this.controls, plotly, () => this.player.advance());
   }
 
   draw(parts) {
-    patch(this.root, parts.html);
+    this.root.lang = parts.about.lang;
+    patch(this.root.firstChild, parts.html);
+    patch(this.root.lastChild, parts.over);
     this.controls.refresh();
+    this.files.show(parts);
     this.gallery.show(parts);
     if (parts.about.figures.length) this.keepsake.keep(parts);
   }
@@ -45,6 +51,6 @@ class Canvas {
 const canvas = new Canvas();
 
 export function show({ parentElement, data, setStateValue }) {
-  if (canvas.root.parentNode !== parentElement) parentElement.append(canvas.root);
+  if (canvas.frame.parentNode !== parentElement) parentElement.append(canvas.frame);
   canvas.channel.receive(data, (message) => setStateValue("outbox", message));
 }

@@ -2,6 +2,7 @@
 // holds every edit that Python has not acknowledged, so none is lost and no backlog builds up.
 
 const RETRY_MS = 2000;
+const SLOWEST_BYTES_PER_MS = 100;
 const SLOW_MS = 700;
 
 export class Channel {
@@ -69,7 +70,8 @@ export class Channel {
     this.listeners.onWait(false);
     if (!this.edits.length) return;
     this.transmit();
-    this.retry = setInterval(() => this.transmit(), RETRY_MS);
+    const upload = this.edits.reduce((bytes, edit) => bytes + (edit.content?.length ?? 0), 0);
+    this.retry = setInterval(() => this.transmit(), RETRY_MS + upload / SLOWEST_BYTES_PER_MS);
     this.patience = setTimeout(() => this.listeners.onWait(true), SLOW_MS);
   }
 

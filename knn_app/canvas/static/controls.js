@@ -12,7 +12,7 @@ export class Controls {
 
     root.addEventListener("click", ({ target }) => {
       const { edit, zoom: factor } = target.closest("button")?.dataset ?? {};
-      for (const each of edit ? [JSON.parse(edit)].flat() : []) channel.send(each);
+      for (const each of edit ? [JSON.parse(edit)].flat() : []) channel.send(each.op === "panel" ? { ...each, base: location.origin + location.pathname } : each);
       if (factor) zoom(Number(factor));
       if (edit) this.refresh();
     });
@@ -22,10 +22,12 @@ export class Controls {
       if (target.type === "range") this.set(target, valueOfInput(target));
     });
     root.addEventListener("change", ({ target }) => {
+      if (target.dataset.op) channel.send({ op: target.dataset.op, name: target.name, value: target.value });
       if (target.type !== "text") return;
       this.typing = null;
       this.set(target, target.value);
     });
+    root.addEventListener("close", () => channel.send({ op: "panel" }), true);
     root.addEventListener("focusout", () => (this.typing = null));
 
     root.addEventListener("pointerdown", (event) => {
@@ -52,13 +54,14 @@ export class Controls {
 
   // Show each setting as Python has it, unless a newer value is still on its way there.
   refresh() {
-    for (const input of this.root.querySelectorAll("input[data-value]")) {
-      const newer = this.channel.pending((edit) => edit.op === "set" && edit.name === input.name);
+    for (const input of this.root.querySelectorAll("[data-value]")) {
+      const newer = this.channel.pending((edit) => edit.op === (input.dataset.op ?? "set") && edit.name === input.name);
       const value = newer?.value ?? input.dataset.value;
       if (input.type === "range") showOnSlider(input, value);
       else if (input.type === "checkbox") input.checked = Number(value) === 1;
       else if (input !== this.typing && input.value !== String(value)) input.value = value;
     }
+    if (!this.channel.pending((edit) => edit.op === "panel")) this.root.querySelector("dialog:not([open])")?.showModal();
     const firstClass = this.root.querySelector("[name=label]");
     if (firstClass && !this.root.querySelector("[name=label]:checked")) firstClass.checked = true;
   }
@@ -74,7 +77,7 @@ export class Controls {
   }
 
   shortcut(event) {
-    if (event.target.matches?.("input[type=text], input[type=number], textarea")) return;
+    if (event.target.matches?.("input[type=text], input[type=number], input[type=url], textarea, select")) return;
     const op = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
     if (op && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();

@@ -3,8 +3,8 @@
 
 const KEY = "knn-lab";
 const SETTLE_MS = 250; // browsers limit how often the address may change
-const ENTRIES = 5; // of the tab's history: that many of the largest drawings fit in its storage
-const PASSING = ["screen", "view", "point", "resend"];
+const ENTRIES = 4; // of the tab's history: that many of the largest drawings fit in its storage
+const PASSING = ["screen", "view", "point", "resend", "open", "classify", "download", "panel"];
 
 export class Keepsake {
   constructor(channel) {
@@ -12,6 +12,12 @@ export class Keepsake {
     // A link that is followed or typed is a new entry, so it opens as it is written.
     this.entry = history.state?.[KEY] ?? `${Date.now()} ${Math.random()}`;
     addEventListener("pagehide", () => this.store());
+    // Going to an address that differs only after the # loads no page by itself.
+    addEventListener("popstate", () => {
+      if (history.state?.[KEY] === this.entry) return;
+      clearTimeout(this.timer);
+      location.reload();
+    });
   }
 
   keep(parts) {
@@ -24,7 +30,7 @@ export class Keepsake {
 
   write() {
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
-    const query = [this.parts.about.links.at(-1), new URLSearchParams(embedding)].join("&").replace(/&$/, "");
+    const query = [new URLSearchParams(embedding), this.parts.address].join("&").replace(/^&/, "");
     history.replaceState({ ...history.state, [KEY]: this.entry }, "", `?${query}`);
     this.store();
   }
@@ -38,13 +44,15 @@ export class Keepsake {
   }
 
   snapshot() {
-    const { about, drawings } = this.parts;
-    return { op: "restore", scenes: about.links.map((link, i) => [link, drawings[i]]) };
+    return { op: "restore", links: this.parts.kept };
   }
 
   // The edits that bring a server that does not know this tab up to date.
   restoring() {
-    return this.parts ? [this.snapshot()] : (new Map(stored()).get(this.entry) ?? []);
+    if (this.parts) return [this.snapshot()];
+    // The server never sees what follows the #.
+    const link = location.search.slice(1).replace(/(^|&)embed[^&]*/g, "") + location.hash;
+    return new Map(stored()).get(this.entry) ?? (location.hash.includes("=") ? [{ op: "restore", links: [link] }] : []);
   }
 }
 

@@ -32,7 +32,7 @@ function patchNode(node, target) {
   }
   if (target.hasAttribute("data-figure")) return; // its content belongs to Plotly
   for (const name of node.getAttributeNames()) {
-    if (!target.hasAttribute(name)) node.removeAttribute(name);
+    if (!target.hasAttribute(name) && name !== "open") node.removeAttribute(name);
   }
   patchChildren(node, target);
 }

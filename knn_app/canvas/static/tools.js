@@ -37,9 +37,9 @@ export function begin({ tool, label, pixel, reach, plot, channel }) {
 
   if (tool === "add" || tool === "move") {
     const query = queryNear(start, plot, channel);
-    const { queries, active } = plot.parts.about;
+    const { active } = plot.parts.about;
     const tap = () => {
-      if (query >= 0 && query !== active) placeQuery(query, queries[query]);
+      if (query >= 0 && query !== active) placeQuery(query);
       else if (tool === "add") send("add", [start], 0);
       else placeQuery(active, start);
     };

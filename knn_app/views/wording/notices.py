@@ -1,6 +1,7 @@
 """What was ignored or refused, and why."""
 
-from knn_app.links import Ignored
+from knn_app.links import Fault, Ignored
+from knn_app.problems import Problem, abridged
 from knn_app.settings import RECIPE, Choice, Number
 from knn_app.text import Catalogue
 from knn_app.text.numbers import exactly
@@ -8,14 +9,17 @@ from knn_app.text.numbers import exactly
 _MOST_NOTICES = 4
 
 
-def notices(items: list[Ignored | str], say: Catalogue) -> list[str]:
-    lines = [
-        say(item) if isinstance(item, str) else _ignored(item, say)
-        for item in items[:_MOST_NOTICES]
-    ]
+def notices(items: list[Fault | str], say: Catalogue) -> list[str]:
+    lines = [_told(item, say) for item in items[:_MOST_NOTICES]]
     if len(items) > _MOST_NOTICES:
         lines.append(say("notice.more", count=len(items) - _MOST_NOTICES))
     return lines
+
+
+def _told(item: Fault | str, say: Catalogue) -> str:
+    if isinstance(item, Problem):
+        return item.tell(say)
+    return say(item) if isinstance(item, str) else _ignored(item, say)
 
 
 def _ignored(item: Ignored, say: Catalogue) -> str:
@@ -28,8 +32,8 @@ def _ignored(item: Ignored, say: Catalogue) -> str:
         case None if item.name in RECIPE:
             reason = say("notice.not_generated")
         case None:
-            reason = say("notice.query" if item.name == "query" else "notice.unknown")
+            reason = say("notice.unknown")
         case _:
             reason = say("notice.switch")
-    name, text = (part if len(part) <= 40 else part[:39] + "…" for part in (item.name, item.text))
+    name, text = abridged(item.name, 40), abridged(item.text, 40)
     return say("notice.ignored", name=name, text=text, reason=reason)

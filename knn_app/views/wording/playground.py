@@ -6,13 +6,19 @@ from knn_app.text import Catalogue
 from knn_app.text.numbers import percent
 from knn_app.views.wording.vote import class_titles
 
+_LOPSIDED = 5  # one feature varies this many times as much as the other
 
-def caption(scene: Scene, results: Results, say: Catalogue) -> str:
+
+def caption(scene: Scene, results: Results, axes: list[str], say: Catalogue) -> str:
     """What to notice in the picture as a whole."""
     k, n = scene.settings.k, len(scene.points)
     sentences = [say("caption.too_few", k=k, count=n)] if k > n > 0 else []
     sentences.append(_main_point(scene, results, say))
-    if results.map and 0.001 <= results.map.tied_share < 1:
+    narrow, wide = sorted(zip(scene.dataset.stretch, axes, strict=True))
+    if not scene.settings.standardize and wide[0] >= _LOPSIDED * narrow[0]:
+        times = f"{float(f'{wide[0] / narrow[0]:.2g}'):,.0f}"
+        sentences.append(say("caption.lopsided", wide=wide[1], narrow=narrow[1], times=times))
+    elif results.map and 0.001 <= results.map.tied_share < 1:
         sentences.append(say("caption.tied", share=percent(results.map.tied_share)))
     if results.map and results.map.coarse:
         sentences.append(say("caption.coarse"))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_app.analysis.models import scaling_of
+from knn_app.problems import abridged
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
 from knn_app.text.numbers import percent, rounded
@@ -55,4 +56,6 @@ def _tie_break(scene: Scene, vote: Explanation, say: Catalogue) -> str:
 def class_titles(scene: Scene, say: Catalogue) -> list[str]:
     """Each class as a sentence names it: "Gentoo", but "Class B"."""
     names = scene.dataset.class_names
-    return [name if len(name) > 2 else say("words.class", name=name) for name in names]
+    return [
+        abridged(name, 40) if len(name) > 2 else say("words.class", name=name) for name in names
+    ]

@@ -1,0 +1,35 @@
+"""Points, error curves and predictions as CSV."""
+
+from knn_app.analysis.predictions import Predictions
+from knn_app.analysis.tuning import Tuning
+from knn_app.files.table import Table
+from knn_app.files.writing import unguarded, write_csv
+from knn_app.scene import Scene
+
+
+def points_csv(scene: Scene) -> bytes:
+    names, points = scene.dataset.class_names, scene.points
+    rows = ([*spot, names[label]] for spot, label in zip(points.X.tolist(), points.y, strict=True))
+    return write_csv([[*scene.dataset.axes, "class"], *rows])
+
+
+def curve_csv(tuning: Tuning) -> bytes:
+    """The test error is included only once it has been revealed."""
+    columns = 4 if tuning.test_error is None else 5
+    header = ["k", "train_error", "cv_error", "cv_std_error", "test_error"]
+    rows = (tuning.at(k) for k in range(1, tuning.split.top_k + 1))
+    return write_csv(row[:columns] for row in (header, *rows))
+
+
+def predictions_csv(table: Table, found: Predictions, names: tuple[str, ...]) -> bytes:
+    """Every row as it came, with its class. A row that could not be read gets none."""
+    answers = zip(found.points.y, found.shares.tolist(), found.tied.tolist(), strict=True)
+    rows: list[list[object]] = [[*table.names, "predicted", "vote_share", "tied"]]
+    for row, usable in zip(table.rows, found.rows.usable, strict=True):
+        rows.append([unguarded(cell) for cell in row.cells])
+        if usable:
+            label, share, tied = next(answers)
+            rows[-1] += [names[label], share, int(tied)]
+        else:
+            rows[-1] += ["", "", ""]
+    return write_csv(rows)

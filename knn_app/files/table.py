@@ -1,0 +1,167 @@
+"""Finding the header and the data among a file's rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from knn_app.files.cells import MISSING, decimal_mark, is_number, is_word, readings, value_of
+from knn_app.files.grid import LIKELY_PAGES, Grid, Row, holds_numbers, read_grid, usual_width
+from knn_app.files.writing import unguarded
+from knn_app.problems import Problem
+from knn_core.arrays import Floats
+
+LABEL_NAMES = re.compile(
+    r"(class|target|true)?[ _.]?(labels?|class(es)?|species|category|target|outcome)([ _.]?name)?"
+    r"|类别|类|分类|标签|标记|类标记?|种类|品种|物种",
+    re.IGNORECASE,
+)
+_SAMPLE = 100  # rows that decide what kind each column is
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: list[str]  # all different; x1, x2, … where the file gives none
+    header: list[str] | None  # as the file has it
+    rows: list[Row]  # each with a cell for every name
+    misfits: list[int]  # the lines of rows with more or fewer cells
+    separator: str | None
+    code_page: str | None  # the encoding, if it was a guess
+    content: bytes  # then, the file itself, so that another can be tried
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cells[column] for row in self.rows]
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns that hold mostly numbers."""
+        return _numeric_columns(self.rows)
+
+    def numbers(self, column: int) -> Floats:
+        """NaN where a cell is missing or unreadable."""
+        cells = self.cells(column)
+        read = {cell: readings(cell) for cell in cells}
+        mark = decimal_mark(read.values()) or self._decimal_mark
+        if not mark:
+            mark = self._assumed_mark(column, [c for c in read if len({*read[c].values()}) > 1])
+        return np.array([value_of(read[cell], mark) for cell in cells])
+
+    @cached_property
+    def missing(self) -> set[str]:
+        """What this file writes for a missing number. Anywhere else, NA is just a name."""
+        return {""} | MISSING & {row.cells[column] for row in self.rows for column in self.numeric}
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        rows = _sample(self.rows)
+        return decimal_mark(readings(row.cells[each]) for row in rows for each in self.numeric)
+
+    def _assumed_mark(self, column: int, unclear: list[str]) -> str:
+        """With nothing else to go by, is 1,234 about one or about a thousand?"""
+        points = all("." in cell for cell in unclear)
+        if self.separator == ";" and not any("." in cell for cell in unclear):
+            return ","
+        if self.separator == "," or (points and self.separator != ";"):
+            return "."
+        line = self.rows[self.cells(column).index(unclear[0])].line
+        raise Problem("unclear_number", value=unclear[0], line=line, column=self.names[column])
+
+
+def read_table(content: bytes, code_pages: Sequence[str] = LIKELY_PAGES["en"]) -> Table:
+    grid = read_grid(content, code_pages)
+    if not grid.rows:
+        raise Problem("empty")
+    width = usual_width(_sample(grid.rows))
+    if not width:
+        raise Problem("no_numbers", line=grid.rows[-1].line, text=" ".join(grid.rows[-1].cells))
+    rows = [_trimmed(row, width) for row in grid.rows]
+    header, start = _find_header(Grid(rows, grid.separator), width)
+    data = [row for row in rows[start:] if row.cells != header]
+    return Table(
+        names=_distinct(header or [""] * width),
+        header=header,
+        rows=[row for row in data if len(row.cells) == width],
+        misfits=[row.line for row in data if len(row.cells) != width],
+        separator=grid.separator,
+        code_page=grid.code_page,
+        content=content if grid.code_page else b"",
+    )
+
+
+def _find_header(grid: Grid, width: int) -> tuple[list[str] | None, int]:
+    """The header, if there is one, and the position of the first row of data."""
+    rows = grid.rows
+    fitting = [i for i, row in enumerate(rows) if len(row.cells) == width]
+    first = next(i for i in fitting if holds_numbers(rows[i].cells))
+    numeric = _numeric_columns([rows[i] for i in fitting if i > first] or [rows[first]])
+    if _is_header_with_numbers(rows[first].cells, numeric):
+        return rows[first].cells, first + 1
+
+    candidates = []
+    for position, (_, cells) in enumerate(rows[:first]):
+        named = _as_header(cells, width, rows[first].cells)
+        if named and sum(is_word(named[column]) for column in numeric) >= min(2, len(numeric)):
+            merit = sum(map(bool, named)), any(map(LABEL_NAMES.fullmatch, named))
+            candidates.append((merit, position, named))
+    if candidates:
+        _, position, header = max(candidates)
+        return header, position + 1
+
+    above = rows[first - 1].cells if first else []
+    if grid.separator == "," and sum(map(is_word, above)) == len(above) >= 3 and len(above) < width:
+        raise Problem("ragged_header", names=len(above), cells=width, line=rows[first].line)
+    # Rows just above that lack a number are data with gaps, and are counted as skipped.
+    while first and len(rows[first - 1].cells) == width and any(rows[first - 1].cells[1:]):
+        first -= 1
+    return None, first
+
+
+def _as_header(cells: list[str], width: int, first_row: list[str]) -> list[str] | None:
+    cells = cells[1:] if cells[0] == "#" and len(cells) > width else cells
+    if len(cells) == width - 1 and first_row[-1] == "":
+        return [*cells, ""]
+    if len(cells) == width - 1 and (first_row[0] in {"0", "1"} or not is_number(first_row[0])):
+        return ["", *cells]  # R and pandas leave the column of row names unnamed
+    return (
+        [cells[0].removeprefix("#").strip() or cells[0], *cells[1:]]
+        if len(cells) == width
+        else None
+    )
+
+
+def _is_header_with_numbers(cells: list[str], numeric: list[int]) -> bool:
+    """Such as "2019, 2020, class", or the "0, 1, 2" that pandas writes."""
+    counted = [str(i) for i in range(len(cells))]
+    return (
+        (len(cells) > 2 and cells in (counted, ["", *counted[:-1]]))
+        or any(map(LABEL_NAMES.fullmatch, cells))
+        or sum(is_word(cells[column]) for column in numeric) >= 2
+    )
+
+
+def _numeric_columns(rows: list[Row]) -> list[int]:
+    found = []
+    for column, cells in enumerate(zip(*(row.cells for row in _sample(rows)), strict=True)):
+        given = [cell for cell in cells if cell not in MISSING]
+        if 2 * sum(map(is_number, given)) > len(given):
+            found.append(column)
+    return found
+
+
+def _sample(rows: list[Row]) -> list[Row]:
+    return rows[:: len(rows) // _SAMPLE + 1]
+
+
+def _trimmed(row: Row, width: int) -> Row:
+    """Without separators that only trail off the end."""
+    return Row(row.line, row.cells[:width]) if not any(row.cells[width:]) else row
+
+
+def _distinct(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for position, given in enumerate(header, start=1):
+        name = " ".join(unguarded(given).split()) or f"x{position}"
+        names[f"{name} ({position})" if name in names else name] = None
+    return list(names)

@@ -1,0 +1,60 @@
+"""Making the file that a visitor has asked for."""
+
+import base64
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from knn_app.analysis.memo import Memo
+from knn_app.analysis.models import fit
+from knn_app.analysis.predictions import predict_table
+from knn_app.analysis.tuning import can_tune, tune
+from knn_app.exports import tables
+from knn_app.exports.pictures import SLIDE, for_a_slide
+from knn_app.exports.scripts import LIBRARIES, script
+from knn_app.pen import Edit
+from knn_app.problems import Problem
+from knn_app.scene_files import write_scene
+from knn_app.views.sheet import Sheet
+
+
+def download(wanted: Edit, sheet: Sheet, compose: Callable[[Sheet], None]) -> dict[str, Any]:
+    """A file's name, with its content or with a figure for the browser to render."""
+    kind = wanted.get("kind")
+    if kind in ("png", "svg") and wanted.get("figure") in sheet.figures:
+        figure = _large(wanted["figure"], sheet, compose)
+        return {"name": f"knn-{wanted['figure']}.{kind}", "figure": figure, "format": kind}
+    name, content = _file(kind, sheet)
+    return {"name": name, "content": base64.b64encode(content).decode()}
+
+
+def _file(kind: object, sheet: Sheet) -> tuple[str, bytes]:
+    scene, memo, table = sheet.scene, sheet.memo, sheet.workspace.unlabelled
+    if kind == "scene":
+        return "knn-scene.json", write_scene(scene)
+    if kind == "points":
+        return "knn-points.csv", tables.points_csv(scene)
+    if kind == "curve" and can_tune(scene, memo):
+        return "knn-errors.csv", tables.curve_csv(tune(scene, memo, sheet.task))
+    if kind in LIBRARIES and len(scene.points):
+        return f"knn_with_{kind}.py", script(scene, str(kind))
+    if kind == "predictions" and table and len(scene.points):
+        model = memo(fit, scene.points, sheet.settings.k, sheet.settings.rules)
+        found = memo(
+            predict_table, model, table, scene.dataset.axes, progress=sheet.task("classify")
+        )
+        return "knn-predictions.csv", tables.predictions_csv(
+            table, found, scene.dataset.class_names
+        )
+    raise Problem("nothing_to_export")
+
+
+def _large(name: str, sheet: Sheet, compose: Callable[[Sheet], None]) -> dict[str, Any]:
+    """The figure drawn again at a slide's size, whatever the size of this screen."""
+    workspace = copy.copy(sheet.workspace)
+    workspace.screens, workspace.pointer, workspace.live = {name: SLIDE}, None, False
+    again = Sheet(workspace, Memo(), sheet.report)
+    compose(again)
+    layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
+    figure = {"data": again.parts[f"{name}.data"], "layout": layout}
+    return for_a_slide(figure, sheet.scene.dataset.class_names, sheet.say)

@@ -1,0 +1,75 @@
+"""The scene's links: for the address bar, for the tab to keep, and for the Share panel."""
+
+import ipaddress
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from markupsafe import Markup
+
+from knn_app import drawings
+from knn_app.analysis.memo import Memo
+from knn_app.datasets import Dataset, Points
+from knn_app.links import LEFT_OUT, MAX_LINK, write_link
+from knn_app.scene import Scene
+from knn_app.workspace import Workspace
+
+_MOST_LIVE_POINTS = 1000  # a larger drawing is packed only at the end of a drag
+_MOST_IN_QR = 1200  # characters; a denser code cannot be scanned across a room
+
+
+def links(workspace: Workspace, memo: Memo) -> dict[str, Any] | None:
+    """The address, and the links that the tab keeps. None if they are not worth making now."""
+    scene, lang = workspace.scene, workspace.usual_lang
+    if workspace.live and scene.is_own and len(scene.points) > _MOST_LIVE_POINTS:
+        return None
+    kept = [
+        write_link(each, lang, _packed(each, memo.within(age))) + "&private" * each.dataset.private
+        for age, each in enumerate(reversed(workspace.worth_keeping))
+    ]
+    address = kept[0]
+    if scene.dataset.private or len(address) > MAX_LINK:
+        address = write_link(
+            Scene.of(scene.settings) if scene.dataset.private else scene, lang, LEFT_OUT
+        )
+    return {"address": address, "kept": kept[::-1]}
+
+
+def share_panel(workspace: Workspace, memo: Memo, class_host: str | None) -> dict[str, Any]:
+    """`class_host` is this machine's address, if others can reach the server."""
+    scene, panel = workspace.scene, workspace.panel
+    if scene.dataset.private and not panel.get("rows"):
+        return {"withheld": "private"}
+    base, local = _reachable(str(panel.get("base", "")), class_host)
+    link = f"{base}?{write_link(scene, workspace.usual_lang, _packed(scene, memo.within(0)))}"
+    if len(link) > MAX_LINK:
+        return {"withheld": "too_long"}
+    code = memo(_qr_code, link) if len(link.encode()) <= _MOST_IN_QR else None
+    return {"withheld": None, "link": link, "code": code, "local": local}
+
+
+def _reachable(base: str, class_host: str | None) -> tuple[str, bool]:
+    """The page's address as others would type it, and whether it works only on this machine."""
+    try:
+        parts = urlsplit(base)
+        local = (
+            parts.hostname == "localhost" or ipaddress.ip_address(parts.hostname or "").is_loopback
+        )
+        if local and class_host:
+            return parts._replace(netloc=f"{class_host}:{parts.port or 80}").geturl(), False
+    except ValueError:
+        local = False
+    return base, local
+
+
+def _packed(scene: Scene, memo: Memo) -> str | None:
+    return memo(_pack, scene.dataset, scene.points, scene.settings.data)
+
+
+def _pack(dataset: Dataset, points: Points, data: str) -> str | None:
+    drawing = drawings.describe(dataset, points, data)
+    return drawings.to_text(drawing) if drawing else None
+
+
+def _qr_code(link: str) -> Markup:
+    return Markup(segno.make_qr(link, error="L").svg_inline(omitsize=True, border=3, light="#fff"))

@@ -1,0 +1,315 @@
+"""Scenes out and in again: links, scene files and exports."""
+
+import base64
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+import zlib
+from html import unescape
+
+import numpy as np
+import pytest
+from driver import CHECKOUT
+from frames import FrameMaker, assert_valid, download, figure, text, upload, workspace_of
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from knn_app.drawings import to_text
+from knn_app.links import parse
+from knn_app.settings import PAGES
+from knn_app.workspace import Workspace
+
+SAMPLES = CHECKOUT / "tests" / "samples"
+NAMES = ["01", "None", "甲", "<b>a</b>", "=1+1", "'=x", "-1", 'a,"b";c', "@home", "+1"]
+MINE = "<i>age</i>,=pay,类别\n" + "".join(
+    '{},{},"{}"\n'.format(
+        20 + i * 7 % 41, 2e4 + i * 7919 % 9e4 / 3, NAMES[i % 10].replace('"', '""')
+    )
+    for i in range(60)
+).replace("'=x", "''=x")
+
+
+def mine(**link):
+    workspace = workspace_of(**link)
+    upload(workspace, MINE)
+    return workspace
+
+
+def edited(**link):
+    workspace = workspace_of(**link)
+    first = workspace.scene.points.X[:2].tolist() or [(0, 0)]
+    for op, path in (("erase", first[:1]), ("relabel", first[-1:]), ("add", [(0.123456, -2)])):
+        workspace.apply({"op": op, "path": path, "reach": 0.01, "label": 4})
+    workspace.apply({"op": "query", "index": 0, "at": (1 / 3, 0.5)})
+    return workspace
+
+
+def essence(scene):
+    points, dataset = scene.points, scene.dataset
+    labels = [dataset.class_names[label] for label in points.y]
+    return scene.settings, points.X.tolist(), labels, dataset.axes, dataset.stretch, scene.queries
+
+
+def opened(link):
+    workspace = Workspace({})
+    workspace.apply({"op": "restore", "links": [link]})
+    return workspace
+
+
+def shared(workspace, frames=None, **panel):
+    workspace.apply({"op": "panel", "name": "share", "base": "http://127.0.0.1:8501/"} | panel)
+    over = (frames or FrameMaker()).make(workspace)["over"]
+    link = re.search('readonly value="(.*?)"', over)
+    return link and unescape(link[1]), over
+
+
+@pytest.mark.parametrize(
+    "link",
+    [{}, {"data": "blank"}, {"data": "penguins", "y": "body_mass_g", "label": "sex"}, {"n": 20000}],
+)
+def test_the_address_and_a_saved_file_give_the_same_scene(link):
+    workspace = edited(**link, k=3, p="inf")
+    address = FrameMaker().make(workspace)["address"]
+    assert len(address) < 250  # however many points the settings give
+    from_file = Workspace({})
+    upload(from_file, download(workspace, "scene"))
+    for again in (opened(address), from_file):
+        assert (essence(again.scene), again.notices) == (essence(workspace.scene), [])
+
+
+def test_uploaded_rows_enter_a_link_only_when_asked():
+    workspace = mine()
+    frame = FrameMaker().make(workspace)
+    assert frame["address"] == "page=data&data=file&k=7&p=2&v=1#points=none"
+    assert "does not carry its points" in str(opened(frame["address"]).notices[0])
+    assert shared(workspace)[0] is None
+    after_refresh = opened(frame["kept"][-1])
+    assert essence(after_refresh.scene) == essence(workspace.scene)
+    assert FrameMaker().make(after_refresh)["address"] == frame["address"]
+
+    link, _ = shared(workspace, rows=True)
+    assert essence(opened(link.partition("?")[2]).scene) == essence(workspace.scene)
+    assert FrameMaker().make(workspace)["address"] == frame["address"]
+
+
+def test_a_scene_too_large_for_a_link_offers_a_file():
+    rng = np.random.default_rng(0)
+    workspace = workspace_of(rng.normal(size=(3000, 2)), rng.integers(2, size=3000), regions=0)
+    link, over = shared(workspace)
+    assert (link, "too large for a link" in over) == (None, True)
+    assert FrameMaker().make(workspace)["address"].endswith("#points=none")
+
+
+def test_the_shared_link_names_the_address_that_a_class_can_reach():
+    assert "only on this computer" in shared(workspace_of())[1]
+    link, over = shared(workspace_of(), FrameMaker("192.0.2.7"))
+    assert link.startswith("http://192.0.2.7:8501/?")
+    assert "only on this computer" not in over
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*/*.expected.json")), ids=lambda p: p.name)
+def test_released_links_and_files_still_open_whole(path):
+    """Never change these samples to make a test pass."""
+    expected, from_file = json.loads(path.read_text("utf-8")), Workspace({})
+    upload(from_file, path.with_name(path.name.replace(".expected", "")).read_bytes())
+    for workspace in (opened(expected["link"]), from_file):
+        settings, X, labels, axes, _, queries = essence(workspace.scene)
+        assert {name: getattr(settings, name) for name in expected["settings"]} == expected[
+            "settings"
+        ]
+        np.testing.assert_allclose(X, expected["X"], rtol=1e-13)
+        np.testing.assert_array_equal(queries, expected["queries"])
+        assert (labels, list(axes), workspace.notices) == (expected["y"], expected["axes"], [])
+
+
+@pytest.mark.parametrize(
+    ("points", "says"),
+    [
+        (to_text({"rows": [[1, 2, 0]] * 9})[:-5], "cut short"),
+        ("甲", "damaged"),
+        (to_text([1]), "damaged"),
+        (to_text({"rows": [[0, 201]]}), "damaged"),
+        (to_text({"rows": [[1, 2, 10]]}), "damaged"),
+        (to_text({"rows": [[1, float("nan"), 0]]}), "damaged"),
+        (to_text({"rows": [[0, 200]] * 101}), "limit of 20,000 points"),
+        (base64.urlsafe_b64encode(zlib.compress(b" " * 10**7)).decode(), "unpacks to more"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_damaged_link_opens_its_settings_and_says_why(points, says):
+    workspace = opened(f"k=3#points={points}")
+    assert (workspace.scene.settings.k, workspace.scene.edited) == (3, False)
+    assert says in str(workspace.notices[0])
+
+
+def test_a_newer_version_is_named():
+    assert "format 2" in str(Workspace(parse("v=2")).notices[0])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"format": "knn-lab scene", "version": 2, "settings": {}}',
+        '{"format": "knn-lab scene", "version": 1, "settings": {}, "points": {"rows": [[1]]}}',
+        '{"format": "knn-lab scene", "vers',
+        '{"x": [1, 2]}',
+        "",
+        "x,y\n1.5,2.5\n",
+    ],
+)
+def test_an_unusable_file_leaves_the_points_untouched(content):
+    workspace = edited()
+    points = workspace.scene.points
+    upload(workspace, content)
+    assert workspace.scene.points is points
+    assert str(workspace.notices[0]) in unescape(FrameMaker().make(workspace)["over"])
+
+
+def test_mangled_links_and_scene_files_load_or_get_a_message():
+    rng, original = np.random.default_rng(0), mine()
+    saved, junk = (
+        json.loads(download(original, "scene")),
+        [None, -1, 1e400, "x", [], {}, [[]], "\ud800"],
+    )
+    for _ in range(300):
+        scene = json.loads(json.dumps(saved))
+        holder = scene
+        while True:
+            key = (
+                rng.choice(list(holder)) if isinstance(holder, dict) else rng.integers(len(holder))
+            )
+            if not isinstance(holder[key], dict | list) or rng.random() < 0.3:
+                break
+            holder = holder[key]
+        holder[key] = junk[rng.integers(len(junk))]
+        workspace = workspace_of(n=10)
+        upload(workspace, json.dumps(scene))
+        packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(scene["points"]).encode()))
+        for each in (workspace, opened(f"data=file#points={packed.decode()}")):
+            assert "notice.bad_edit" not in each.notices
+            json.dumps(FrameMaker().make(each), allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_loading_is_standardised_and_can_be_undone():
+    workspace = edited()
+    before = workspace.scene
+    upload(workspace, MINE)
+    assert (workspace.scene.settings.standardize, len(workspace.scene.points)) == (True, 60)
+    workspace.apply({"op": "undo"})
+    assert (workspace.scene.points, workspace.scene.settings.standardize) == (before.points, False)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_short_chinese_labels_in_gbk(lang):
+    workspace = workspace_of(lang=lang)
+    upload(workspace, ("x,y,label\n" + "1.5,2,好瓜\n3,4,坏瓜\n" * 9).encode("gbk"))
+    if lang == "en":  # these bytes are also accented letters, so here the visitor may have to say
+        assert 'name="encoding"' in FrameMaker().make(workspace)["html"]
+        workspace.apply({"op": "encoding", "value": "gb18030"})
+    assert workspace.scene.dataset.named_classes == ("坏瓜", "好瓜")
+
+
+def test_a_table_with_unusable_defaults_waits_for_other_columns():
+    workspace = workspace_of()
+    upload(
+        workspace,
+        "a,b,group,label\n" + "".join(f"{i / 3},{i % 7},{i % 2},w{i}\n" for i in range(30)),
+    )
+    assert (len(workspace.scene.points), "30 different values" in str(workspace.notices[0])) == (
+        200,
+        True,
+    )
+    workspace.apply({"op": "column", "name": "label", "value": "2"})
+    assert (len(workspace.scene.points), workspace.notices) == (30, [])
+    workspace.apply({"op": "column", "name": "x", "value": "1"})
+    assert workspace.scene.dataset.axes == ("b", "a")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "cost"])
+def test_names_stay_text_on_every_page(page):
+    workspace = mine()
+    assert set(workspace.scene.dataset.class_names) == set(NAMES)
+    frame = FrameMaker().make(workspace_at(workspace, page))
+    assert_valid(frame)
+    everything = frame["html"] + json.dumps([frame[key] for key in frame if key.endswith("layout")])
+    assert not re.search("<b>a<|<i>age", everything)
+
+
+def workspace_at(workspace, page):
+    moved = workspace_of(page=page)
+    moved.scene = workspace.scene.with_setting("page", page)
+    moved.apply({"op": "fit"})
+    return moved
+
+
+def test_an_unscaled_feature_is_said_to_dominate():
+    workspace = workspace_at(mine(), "playground")
+    assert "dominates" not in text(FrameMaker().make(workspace), "caption")
+    workspace.set("standardize", 0)
+    assert "=pay varies 740 times as much" in text(FrameMaker().make(workspace), "caption")
+
+
+@pytest.mark.parametrize("make", [mine, edited, lambda: workspace_of(data="four-points")])
+def test_exported_points_run_no_formula_and_read_back_identically(make):
+    workspace, again = make(), Workspace({})
+    content = download(workspace, "points")
+    assert content.startswith(b"\xef\xbb\xbf")
+    cells = [cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row]
+    assert not [cell for cell in cells if re.match(r"[=+@]|-\D", cell)]
+    upload(again, content)
+    assert essence(again.scene)[1:4] == essence(workspace.scene)[1:4]
+
+
+def test_the_exported_curve_is_the_drawn_one():
+    workspace = workspace_of(page="curve")
+    rows = list(csv.DictReader(io.StringIO(download(workspace, "curve").decode("utf-8-sig"))))
+    [cv] = [t for t in figure(FrameMaker().make(workspace), "errors")["data"] if t["name"] == "cv"]
+    assert [float(row["cv_error"]) for row in rows if row["cv_error"]] == cv["y"]
+    assert (len(rows), "test_error" in rows[0]) == (200, False)
+
+
+def test_a_second_file_is_classified_by_column_name():
+    workspace = workspace_of(data="penguins", ties="first", k=5)
+    upload(
+        workspace,
+        "name,Bill_Length_mm,flipper_length_mm\n=a,39.13,181.7\nb,,200\nc,48.7,221.3\n",
+        "classify",
+    )
+    rows = list(csv.reader(io.StringIO(download(workspace, "predictions").decode("utf-8-sig"))))
+    peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5))
+    peer.fit(workspace.scene.points.X, essence(workspace.scene)[2])
+    first, last = peer.predict([(181.7, 39.13), (221.3, 48.7)])
+    assert [(row[0], row[3]) for row in rows[1:]] == [("'=a", first), ("b", ""), ("c", last)]
+    for unclear in ("a,b,c\n1.5,2,3\n", "bill_length_mm,other\n1.5,2\n"):
+        upload(workspace, unclear, "classify")
+        assert "needs the columns" in str(workspace.notices[0])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        mine,
+        lambda: workspace_of(data="four-points"),
+        lambda: workspace_of(data="iris", k=4, p=1, standardize=0, query="6,3"),
+        lambda: edited(k=6, p="inf", ties="first"),
+        lambda: workspace_of(data="blobs", k=999, p=2.5, weights="distance"),
+    ],
+)
+def test_both_scripts_print_what_the_page_shows(make, tmp_path):
+    workspace = workspace_at(make(), "playground")
+    printed = []
+    for library in ("knn_core", "sklearn"):
+        (script := tmp_path / f"with_{library}.py").write_bytes(download(workspace, library))
+        printed.append(
+            subprocess.check_output([sys.executable, "-Xutf8", script], encoding="utf-8")
+        )
+    assert printed[0] == printed[1]
+    frame = FrameMaker().make(workspace)
+    winner = re.search("gets '(.*)';", printed[0])[1]
+    assert re.search(f"{re.escape(winner)} wins", unescape(frame["html"]))
+    wrong = re.search(r"gets (\d+) of", text(frame, "caption"))
+    assert printed[0].endswith(f"Training mistakes: {wrong[1] if wrong else 0}\n")
