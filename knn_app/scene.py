@@ -46,6 +46,12 @@ class Scene:
             return replace(Scene.of(settings), queries=self.queries, active=self.active)
         return replace(self, settings=settings)
 
+    def for_visitor(self, visitor: Settings) -> "Scene":
+        """In the language and the mode that these settings have."""
+        return replace(
+            self, settings=replace(self.settings, lang=visitor.lang, present=visitor.present)
+        )
+
     def with_dataset(self, dataset: Dataset) -> "Scene":
         return Scene(self.settings, dataset, dataset.points, dataset.first_queries())
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -24,11 +26,15 @@ def streamlit_options() -> dict[str, object]:
     """`.streamlit/config.toml` by dotted name. It is in the package, or beside it in a checkout."""
     folder = PACKAGE if (PACKAGE / ".streamlit").exists() else PACKAGE.parent
     sections = tomllib.loads((folder / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
-    return {
-        f"{section}.{name}": value
-        for section, options in sections.items()
-        for name, value in options.items()
-    }
+    return dict(_flattened(sections))
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
 
 
 @cache

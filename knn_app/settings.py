@@ -109,6 +109,7 @@ class Settings:
     split: int = _setting(1, Number(1, MAX_POINTS, whole=True))
     step: int = _setting(1, Number(1, LAST_STEP, whole=True))
     seek: str = _setting("1", Choice(("1", "5", "25")))
+    present: bool = _setting(False, Switch())
     lang: str = _setting("en", Choice(LANGUAGES))
 
     def uses(self, name: str) -> bool:

@@ -56,6 +56,7 @@ class Screen:
     height: int
     density: float = 1
     margin: Margin = AXES
+    dark: bool = False
 
     @property
     def plot_size(self) -> Floats:

@@ -1,7 +1,6 @@
 """One visitor's work: the scene, its undo history and the view, and the edits that change them."""
 
 import base64
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -11,30 +10,35 @@ from knn_app.datasets import Source, Spot, from_table
 from knn_app.files.columns import Choice, choose
 from knn_app.files.grid import CODE_PAGES, LIKELY_PAGES, check_size
 from knn_app.files.table import Table, read_table
+from knn_app.history import History
+from knn_app.lessons.lesson import Lesson
+from knn_app.lessons.place import LINK_NAMES, Place, find_place
+from knn_app.lessons.reading import read_lessons
 from knn_app.links import Fault, Ignored, parse, read_link
 from knn_app.pen import TOOLS, Edit, Pen, placed, spot, spots
 from knn_app.problems import Problem
 from knn_app.scene import Scene
 from knn_app.scene_files import looks_like_a_scene, read_scene
-from knn_app.settings import OWN_FILE
+from knn_app.settings import OWN_FILE, Settings
 from knn_app.unlabelled import find_unlabelled
 from knn_app.viewport import Screen, Viewport, Window
 from knn_core.arrays import Floats
 from knn_core.checks import check_between
 
-UNDO_STEPS = 200
 _MOST_FIGURES = 60
-_REPLACED = "notice.edits_replaced"
+REPLACED = "notice.edits_replaced"
 
 
 class Workspace:
-    def __init__(self, link: Mapping[str, str], lang: str = "en") -> None:
-        self.usual_lang = lang
-        self.scene, faults = read_link(link, lang)
-        self.notices: list[Fault | str] = [*faults]  # a string is a key of the text catalogue
-        self.past: deque[Scene] = deque(maxlen=UNDO_STEPS)
-        self.future: list[Scene] = []
-        self.window = Window.around(self.scene)
+    def __init__(
+        self, link: Mapping[str, str], lang: str = "en", lessons: Mapping[str, Lesson] | None = None
+    ) -> None:
+        self.usual_lang, self.lessons = lang, lessons or read_lessons()
+        self.notices: list[Fault | str]  # a string is a key of the text catalogue
+        self.history: History
+        self.place: Place | None
+        self._parked: History | None  # the visitor's own work, during a lesson
+        self._arrive(link)
         self.screens: dict[str, Screen] = {}  # the size of each figure, once the browser has said
         self.pointer: Spot | int | None = None  # the place or row pointed at, on pages that ask
         self.live = False  # something is being dragged
@@ -43,13 +47,22 @@ class Workspace:
         self.panel: Edit = {}  # the edit that opened the panel which lies over the page
         self.wanted: Edit | None = None  # the latest download that was asked for
         self._pen = Pen()
-        self._stroke: object = None  # the gesture that made the latest undo step
+        self.dark = False
 
     @property
-    def worth_keeping(self) -> list[Scene]:
-        """The scene, after the visitor's latest own points if other data has replaced them."""
-        own = [scene for scene in self.past if scene.is_own and not self.scene.is_own]
-        return [*own[-1:], self.scene]
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @scene.setter
+    def scene(self, scene: Scene) -> None:
+        self.history.scene = scene
+
+    @property
+    def set_aside(self) -> list[Scene]:
+        """Earlier scenes that a refresh must not lose, oldest first."""
+        if self._parked:
+            return [*self._parked.replaced, self._parked.scene]
+        return self.history.replaced
 
     def apply(self, edit: Edit) -> None:
         """Carry out one edit from the browser. One that cannot be done changes nothing."""
@@ -94,12 +107,17 @@ class Workspace:
                 at = placed(spots([edit["at"]]), self._pixel) if "at" in edit else None
                 self.scene = self.scene.with_query(index, None if at is None else spot(at[0]))
             case tool if tool in TOOLS:
-                self._record(self._pen.use(self.scene, edit, self._pixel), edit.get("gesture"))
+                self.history.record(
+                    self._pen.use(self.scene, edit, self._pixel), edit.get("gesture")
+                )
                 self.notices = []
-            case "undo":
-                self._travel(self.past, self.future)
-            case "redo":
-                self._travel(self.future, self.past)
+            case "undo" | "redo" as way:
+                if self.history.travel(back=way == "undo"):
+                    self.window = Window.around(self.scene)
+                self.notices, self.draft = [], None
+                self._pen.let_go()
+            case "lesson" | "guess" | "leave":
+                self._teach(edit)
             case "open":
                 self._open(str(edit["name"]), _content(edit))
             case "column":
@@ -137,6 +155,8 @@ class Workspace:
                 self.wanted = edit
             case "dismiss":
                 self.notices = []
+            case "theme":
+                self.dark = bool(edit["dark"])
             case "wait":
                 pass
             case unknown:
@@ -185,43 +205,56 @@ class Workspace:
             settings = settings.with_value("data", OWN_FILE)
             # With a short table, the usual k would let nearly every point vote.
             settings = replace(settings, k=min(settings.k, max(1, int(len(dataset.points) ** 0.5))))
+        quietly = current and current.table is source.table and not self.scene.edited
         self._replace(replace(self.scene, settings=settings).with_dataset(dataset))
+        self.notices = [] if quietly else self.notices
 
     def _replace(self, scene: Scene, gesture: object = None) -> None:
         """Make other data current, in a way that can be undone."""
-        self.notices = [_REPLACED] if self.scene.edited or _REPLACED in self.notices else []
+        self.notices = [REPLACED] if self.scene.is_own or REPLACED in self.notices else []
         self._pen.let_go()
-        self._record(scene, gesture)
+        self.history.record(scene, gesture)
         self.window, self.draft = Window.around(scene), None
 
-    def _record(self, scene: Scene, gesture: object) -> None:
-        """Make `scene` current. All the edits of one gesture are a single undo step."""
-        if scene is self.scene:
-            return
-        if gesture is None or gesture != self._stroke:
-            self.past.append(self.scene)
-        self.scene, self._stroke = scene, gesture
-        self.future.clear()
+    def _teach(self, edit: Edit) -> None:
+        if edit["op"] == "lesson":
+            place = Place(self.lessons[edit["name"]], int(edit["part"]))
+            check_between("part", place.part, 1, len(place.lesson.steps))
+            self._parked, self.panel, self.notices = self._parked or self.history, {}, []
+            self._stage(place)
+        elif edit["op"] == "guess" and self.place:
+            self._stage(replace(self.place, revealed=True, guess=edit["choice"]))
+        elif edit["op"] == "leave" and self._parked:
+            taught, self.history, self._parked, self.place = self.scene, self._parked, None, None
+            self.scene = self.scene.for_visitor(taught.settings)
+            self.window, self.notices = Window.around(self.scene), []
+            if edit.get("keep"):
+                self._replace(taught)
 
-    def _travel(self, source: deque[Scene] | list[Scene], to: deque[Scene] | list[Scene]) -> None:
-        """Undo or redo. That is about points: k, p and the rest stay."""
-        if not source:
-            return
-        now, then = self.scene, source.pop()
-        to.append(now)
-        self.scene = replace(then, settings=now.settings.with_data_of(then.settings))
-        if (then.settings.data, then.dataset.stretch) == (now.settings.data, now.dataset.stretch):
-            self.scene = replace(self.scene, queries=now.queries, active=now.active)
-        else:
-            self.window = Window.around(then)
-        self.notices, self._stroke, self.draft = [], None, None
+    def _stage(self, place: Place) -> None:
+        self.place, self.history = place, History(place.scene(self.scene.settings))
+        self.window, self.pointer = place.step.window or Window.around(self.scene), None
         self._pen.let_go()
 
+    def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> None:
+        """Start from a link. It may name a step of a lesson, a scene, or both."""
+        given = {name.strip().lower(): text for name, text in link.items()}
+        self.place, missed = find_place(given, self.lessons)
+        scene, faults = read_link(
+            {name: given[name] for name in given if name not in LINK_NAMES}, self.usual_lang
+        )
+        self.notices, self._parked = [*missed, *faults], None
+        if self.place:
+            own = earlier or (Scene.of(Settings(lang=self.usual_lang)),)
+            self._parked, earlier = History(own[-1], *own[:-1]), ()
+            scene = scene if "data" in given else self.place.scene(scene.settings)
+        self.history = History(scene, *earlier)
+        self.window = (self.place and self.place.step.window) or Window.around(scene)
+
     def _restore(self, links: list[str]) -> None:
-        """Take up what only the browser has: a link's points, or what was `worth_keeping`."""
-        *earlier, (scene, faults) = [read_link(parse(link), self.usual_lang) for link in links[-2:]]
-        self.past.extend(each for each, _ in earlier)
-        self.scene, self.window, self.notices = scene, Window.around(scene), [*faults]
+        """Take up what only the browser has: a link's points, and scenes that were `set_aside`."""
+        *earlier, latest = map(parse, links[-4:])
+        self._arrive(latest, *(read_link(link, self.usual_lang)[0] for link in earlier))
 
 
 def _content(edit: Edit) -> bytes:

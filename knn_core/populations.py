@@ -69,7 +69,7 @@ class Population:
         if self.noise <= (high - low).max() / 400:  # finer than the grid below: average a sample
             return float(1 - self.posterior(self.sample(10_000)[0]).max(axis=1).mean())
         density = self._density_on_grid(*np.linspace(low, high, 800).T)
-        return float(1 - density.max(axis=2).sum() / density.sum())
+        return max(0.0, float(1 - density.max(axis=2).sum() / density.sum()))
 
     @property
     def _variance(self) -> float:

@@ -103,7 +103,9 @@ class Lab:
         return self.read(
             f"""{[[float(x), float(y)] for x, y in places]}.map(([x, y]) => {{
                 const box = graph.getBoundingClientRect(), {{xaxis, yaxis}} = graph._fullLayout;
-                return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
+                const zoom = getComputedStyle(graph).getPropertyValue("--zoom");
+                return [box.x + zoom * (xaxis._offset + xaxis.l2p(x)),
+                        box.y + zoom * (yaxis._offset + yaxis.l2p(y))];
             }})"""
         )
 

@@ -11,8 +11,8 @@ DIMENSIONS = (1, 2, 3, 4, 6, 8, 10, 12, 15, 20, 25, 30)
 CUBE_POINTS = 1000
 QUERIES = 20
 
-_in_a_cube = lru_cache(maxsize=512)(in_a_cube)
-_on_a_ring = lru_cache(maxsize=256)(on_a_ring)
+cube_trial = lru_cache(maxsize=512)(in_a_cube)
+_ring_trial = lru_cache(maxsize=256)(on_a_ring)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +25,9 @@ class Costs:
 def measure_costs(k: int, p: float, progress: Progress) -> Costs:
     costs = Costs([], [], [])
     for n in SIZES:
-        costs.scattered.append(_in_a_cube(n, 2, QUERIES, k, p))
-        costs.ring.append(_on_a_ring(n, k, p))
+        costs.scattered.append(cube_trial(n, 2, QUERIES, k, p))
+        costs.ring.append(_ring_trial(n, k, p))
     for features in DIMENSIONS:
-        costs.by_dimension.append(_in_a_cube(CUBE_POINTS, features, QUERIES, k, p))
+        costs.by_dimension.append(cube_trial(CUBE_POINTS, features, QUERIES, k, p))
         progress(len(costs.by_dimension) / len(DIMENSIONS))
     return costs

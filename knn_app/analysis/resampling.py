@@ -1,6 +1,6 @@
 """What would have been learnt from other training sets, and what the best answer is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from knn_app.analysis.tuning import Split
 from knn_app.datasets import Points
 from knn_app.settings import Rules
 from knn_app.viewport import Viewport
-from knn_core import Population
+from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
 from knn_core.folds import bootstrap
 from knn_core.selection import Progress, variance_and_bias
@@ -44,17 +44,28 @@ def resample(split: Split, number: int) -> Points:
 def scatter(
     split: Split, k: int, rules: Rules, viewport: Viewport, draft: bool, progress: Progress
 ) -> Scatter:
-    fresh = split.test if split.population and split.test else split.train
-    places = fresh.X[np.unique(np.linspace(0, len(fresh) - 1, _PLACES).astype(int))]
-    labels, predictions, density = [], [], 0.5 if draft else min(viewport.sharpest, 1.5)
-    for number in range(SAMPLES):
-        model = fit(resample(split, number), k, rules)
+    models, labels, density = [], [], 0.5 if draft else min(viewport.sharpest, 1.5)
+    for model in _models(split, k, rules):
         regions, density = affordable_regions(model, viewport, density, 0, haste=SAMPLES / 2)
         labels.append(regions.labels.astype(np.uint8))
-        predictions.append(model.predict(places))
-        progress((number + 1) / SAMPLES)
+        models.append(model)
+        progress(len(models) / SAMPLES)
+    return Scatter(labels, viewport, *_compare(split, models))
+
+
+def variance_and_bias_of(split: Split, k: int, rules: Rules) -> tuple[float, float | None]:
+    return _compare(split, _models(split, k, rules))
+
+
+def _models(split: Split, k: int, rules: Rules) -> Iterator[KNNClassifier]:
+    return (fit(resample(split, number), k, rules) for number in range(SAMPLES))
+
+
+def _compare(split: Split, models: Iterable[KNNClassifier]) -> tuple[float, float | None]:
+    fresh = split.test if split.population and split.test else split.train
+    places = fresh.X[np.unique(np.linspace(0, len(fresh) - 1, _PLACES).astype(int))]
     posterior = split.population.posterior(places) if split.population else None
-    return Scatter(labels, viewport, *variance_and_bias(np.array(predictions), posterior))
+    return variance_and_bias(np.array([model.predict(places) for model in models]), posterior)
 
 
 def bayes_boundary(population: Population, viewport: Viewport) -> list[Floats]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from knn_app.analysis.models import scaling_of
 from knn_app.datasets import Points, Spot
+from knn_app.text.numbers import Precision
 from knn_app.viewport import Viewport
 from knn_core import KDTree, Step, minkowski
 from knn_core.arrays import Floats, Ints
@@ -44,6 +45,13 @@ class Partition:
         sizes = np.zeros(len(self.points), dtype=np.intp)
         sizes[self.rows] = [node.stop - node.start for node in self.nodes]
         return sizes
+
+    @cached_property
+    def precision(self) -> Precision:
+        return Precision.of(self.points.X)
+
+    def written(self, row: int) -> str:
+        return self.precision.point(self.points.X[row])
 
     def built_by(self, levels: int) -> int:
         """How many nodes the top levels hold."""

@@ -11,7 +11,7 @@ from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.datasets import Points
 from knn_app.scene import Scene
-from knn_app.settings import Rules
+from knn_app.settings import Rules, Settings
 from knn_core import ErrorCurve, Population, error_by_k, error_curve, hold_out
 from knn_core.arrays import Floats
 from knn_core.selection import Progress
@@ -84,8 +84,7 @@ def can_tune(scene: Scene, memo: Memo) -> bool:
 def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
     """For a scene that `can_tune`. `task` reports each named piece of work."""
     settings, split = scene.settings, split_of(scene, memo)
-    too_slow = settings.standardize and len(split.train) > MOST_REFITS
-    folds = "10" if settings.folds == "loo" and too_slow else settings.folds
+    folds = folds_for(settings, len(split.train))
     curve = memo(_curve, split, settings.rules, folds, progress=task("curve"))
     train_error, test_error = curve.train_error, None
     if len(curve.k) < split.top_k:
@@ -94,6 +93,15 @@ def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
         test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
     bayes_error = memo(Population.bayes_error, split.population) if split.population else None
     return Tuning(split, folds, curve, train_error, test_error, bayes_error)
+
+
+def folds_for(settings: Settings, n: int) -> str:
+    too_slow = settings.standardize and n > MOST_REFITS
+    return "10" if settings.folds == "loo" and too_slow else settings.folds
+
+
+def as_folds(folds: str) -> int | str:
+    return int(folds) if folds.isdigit() else folds
 
 
 def error_grid(split: Split, rules: Rules, folds: str, progress: Progress) -> Floats:
@@ -127,7 +135,7 @@ def _curve(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorC
         split.train.X,
         split.train.y,
         split.top_k,
-        folds=int(folds) if folds.isdigit() else folds,
+        folds=as_folds(folds),
         progress=progress,
         **rules._asdict(),
     )

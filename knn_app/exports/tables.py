@@ -23,13 +23,12 @@ def curve_csv(tuning: Tuning) -> bytes:
 
 def predictions_csv(table: Table, found: Predictions, names: tuple[str, ...]) -> bytes:
     """Every row as it came, with its class. A row that could not be read gets none."""
-    answers = zip(found.points.y, found.shares.tolist(), found.tied.tolist(), strict=True)
+    usable = (row.line for row, whole in zip(table.rows, found.rows.usable, strict=True) if whole)
+    labels = (names[label] for label in found.points.y)
+    outcomes = zip(labels, found.shares.tolist(), found.tied.astype(int).tolist(), strict=True)
+    answers, width = dict(zip(usable, outcomes, strict=True)), len(table.names)
     rows: list[list[object]] = [[*table.names, "predicted", "vote_share", "tied"]]
-    for row, usable in zip(table.rows, found.rows.usable, strict=True):
-        rows.append([unguarded(cell) for cell in row.cells])
-        if usable:
-            label, share, tied = next(answers)
-            rows[-1] += [names[label], share, int(tied)]
-        else:
-            rows[-1] += ["", "", ""]
+    for line, given in sorted([*table.rows, *table.misfits]):
+        cells = [unguarded(cell) for cell in given] + [""] * (width - len(given))
+        rows.append([*cells[:width], *answers.get(line, ("", "", "")), *cells[width:]])
     return write_csv(rows)

@@ -37,7 +37,7 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
                 "x": math.log10(curve.best_k),
                 "y": float(curve.cv_error.min()),
                 "ax": float(np.interp(curve.best_k, [1, 2, top_k / 2, top_k], [50, 0, 0, -50])),
-                "ay": -70,
+                "ay": -70 if curve.cv_error.min() < 0.6 * ceiling else 50,
                 "arrowhead": 2,
                 "arrowwidth": 1.5,
                 "arrowcolor": CURVES["cv"],

@@ -12,7 +12,6 @@ from knn_app.analysis.stepping import Moment, Partition
 from knn_app.figures.frames import Figure, Trace, figure
 from knn_app.figures.overlays import Shape, path_of, shape
 from knn_app.figures.style import INK, LOOKS, STATES
-from knn_app.text.numbers import coordinates
 from knn_app.viewport import Screen
 from knn_core.kdtree import Node
 
@@ -116,7 +115,7 @@ def _label(items: list[_Item], parts: Partition, screen: Screen) -> int:
         return type_size
     for level in levels.values():
         for item in level:
-            item.label = "" if item.folded else coordinates(parts.points.X[item.node.index])
+            item.label = "" if item.folded else parts.written(item.node.index)
         edges = [(item.x - (half := _half_width(item, type_size)), item.x + half) for item in level]
         fences = [(0, _GUTTER - 6), *edges, (screen.width, 0)]
         if any(left[1] + 2 > right[0] for left, right in pairwise(fences)):

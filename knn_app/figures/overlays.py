@@ -11,7 +11,7 @@ import numpy as np
 from knn_app.datasets import Points, Spot
 from knn_app.figures.frames import label
 from knn_app.figures.style import CURVES, INK, LOOKS
-from knn_app.text.numbers import coordinates
+from knn_app.text.numbers import Precision
 from knn_core import unit_ball
 from knn_core.arrays import Floats, Ints
 from knn_core.randomness import polar
@@ -79,8 +79,10 @@ def rings(name: str, spots: Floats, size: float, pixel: Floats, line: object) ->
 def coordinate_labels(points: Points, size: float) -> list[dict[str, Any]]:
     """Annotations beside each point, if there are few."""
     beside = {"xanchor": "left", "yanchor": "bottom", "xshift": 0.6 * size, "yshift": 0.3 * size}
+    beside["bgcolor"] = "rgba(255,255,255,0.9)"
+    precision = Precision.of(points.X)
     few = points.X.tolist() if len(points) <= _MOST_LABELS else []
-    return [label(coordinates(spot), spot[0], spot[1], **beside) for spot in few]
+    return [label(precision.point(spot), spot[0], spot[1], **beside) for spot in few]
 
 
 def bayes_lines(lines: list[Floats]) -> list[Shape]:

@@ -28,6 +28,9 @@ def plane_figure(
         axis(html.escape(title, quote=False), limits, nticks=9, mirror=True) | style
         for title, limits in zip(titles, viewport.corners.T.tolist(), strict=True)
     )
+    low, high = viewport.corners[:, 1]
+    if max(abs(low), abs(high)) > 300 * (high - low) or high - low < 0.05:
+        y_axis |= {"tickangle": -90, "nticks": 5}  # long numbers would run into the title
     return figure(viewport.screen, traces, xaxis=x_axis, yaxis=y_axis, images=images, shapes=shapes)
 
 

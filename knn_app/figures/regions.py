@@ -11,6 +11,7 @@ from PIL import Image, ImageColor
 
 from knn_app.analysis.maps import SHADES, RegionMap
 from knn_app.analysis.resampling import Scatter
+from knn_app.figures.dark import toned
 from knn_app.figures.style import INK, LOOKS
 from knn_app.viewport import Viewport
 
@@ -22,7 +23,7 @@ HATCH = BORDER + 1
 
 
 def region_image(found: RegionMap) -> dict[str, Any]:
-    return _image(_paint(found), *_palette(), found.viewport)
+    return _image(_paint(found), *_palette(found.viewport.screen.dark), found.viewport)
 
 
 def boundaries_image(scatter: Scatter) -> dict[str, Any]:
@@ -34,7 +35,12 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
         passing += np.asarray(edges)
     counts = range(len(scatter.labels) + 1)
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
-    return _image(passing, bytes(ImageColor.getrgb(INK)) * len(counts), opacities, scatter.viewport)
+    return _image(
+        passing,
+        bytes(ImageColor.getrgb(toned(INK, scatter.viewport.screen.dark))) * len(counts),
+        opacities,
+        scatter.viewport,
+    )
 
 
 def _edges(labels: NDArray[Any]) -> NDArray[np.bool_]:
@@ -85,12 +91,12 @@ def _paint(found: RegionMap) -> NDArray[np.uint8]:
 
 
 @cache
-def _palette() -> tuple[bytes, bytes]:
+def _palette(dark: bool) -> tuple[bytes, bytes]:
     """Colours and their opacities. Tints are see-through, so they suit any background."""
     strengths = np.interp(np.arange(_TINTS), [0, 5, SHADES], [0.03, 0.11, 0.42]).tolist()
     entries = [(look.colour, strength) for look in LOOKS for strength in strengths]
     entries += [(INK, 0.62), (INK, 0.45)]
     return (
-        b"".join(bytes(ImageColor.getrgb(colour)) for colour, _ in entries),
+        b"".join(bytes(ImageColor.getrgb(toned(colour, dark))) for colour, _ in entries),
         bytes(round(255 * strength) for _, strength in entries),
     )

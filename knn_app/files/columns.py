@@ -17,8 +17,9 @@ Column = str | int | None  # a name, a position from 0, or None for the default
 
 _LONGEST_LABEL = 200
 _ID_NAMES = re.compile(
-    r"(?i:(row|sample|record|case|obs|serial)?[ _.]?(id|no\.?|nr\.?|index|idx|#)|row([ _.]?n\w*)?"
-    r"|unnamed: 0|.*[ _.]id|.*(编号|序号|学号|行号|编码))|.*[a-z\u4e00-\u9fff](Id|ID)|"
+    r"(?i:(row|sample|record|case|obs|serial|user|student|customer|patient|subject)?[ _.]?"
+    r"(id|no\.?|nr\.?|index|idx|#)|(row|student)([ _.]?n(um|ame)\w*)?"
+    r"|unnamed: 0|.*[ _.]id|.*(编号|序号|学号|行号|编码))|.*[a-z\u4e00-\u9fff](Id|ID|No)|"
 )
 
 
@@ -74,7 +75,8 @@ def read_spots(table: Table, x: int, y: int) -> tuple[Floats, Bools]:
 
 
 def skipped_lines(table: Table, usable: Bools) -> list[int]:
-    return sorted([*table.misfits, *(table.rows[row].line for row in np.flatnonzero(~usable))])
+    unusable = (table.rows[row] for row in np.flatnonzero(~usable))
+    return sorted(row.line for row in (*table.misfits, *unusable))
 
 
 def choose(table: Table, x: Column = None, y: Column = None, label: Column = None) -> Choice:
@@ -121,11 +123,12 @@ def _default_label(table: Table, taken: set[int | None]) -> int | None:
             return column
     few = {c: values for c in last_first if 2 <= len(values := _values(table, c)) <= MAX_CLASSES}
 
-    def unlikely(column: int) -> tuple[bool, bool, bool]:
+    def unlikely(column: int) -> tuple[bool, ...]:
         """In a very short file every column has few values."""
         numeric, values = column in table.numeric, few[column]
         return (
             numeric and len(table.numeric) < 3,
+            2 * sum(cell in table.missing for cell in table.cells(column)) > len(table.rows),
             numeric and any(re.search("[.,]0*[1-9]", value) for value in values),
             numeric and len(values) == len(table.rows),
         )

@@ -8,12 +8,12 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
 
 import chardet
 
-from knn_app.files.cells import is_number
+from knn_app.files.cells import is_number, is_word
 from knn_app.problems import Problem
 from knn_app.settings import MAX_POINTS
 
@@ -28,6 +28,7 @@ CODE_PAGES = ("gb18030", "cp1252", "cp1250", "cp1251", "big5", "cp932")
 LIKELY_PAGES = {"en": ("gb18030", "cp1252"), "zh": ("gb18030",)}
 # In order of preference. A pattern stands for runs of white space, which count as one separator.
 _SEPARATORS = (",", "\t", ";", "|", "，", r"[ \t]*\t[ \t]*|[ \xa0]{2,}", r"[ \t\xa0\u3000]+")
+_RULE = re.compile(r"[-=:+_ ]{6,}|`{3}\w*")  # lines that only draw a table
 
 
 class Row(NamedTuple):
@@ -60,9 +61,11 @@ def read_grid(content: bytes, code_pages: Sequence[str]) -> Grid:
     guessed = None if text.isascii() or encoding.lower().startswith("utf") else encoding
     opening = text.lstrip()[:100_000]
     separator = max(_SEPARATORS, key=lambda each: _tidiness(islice(_split(opening, each), 60)))
-    return Grid(
-        _limited(_split(text, separator)), separator, guessed and codecs.lookup(guessed).name
-    )
+    rows = [
+        row for row in _limited(_split(text, separator)) if not _RULE.fullmatch("".join(row.cells))
+    ]
+    rows = _with_labels_whole(rows) if separator == _SEPARATORS[-1] else rows
+    return Grid(rows, separator, guessed and codecs.lookup(guessed).name)
 
 
 def check_size(size: int) -> None:
@@ -112,6 +115,20 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         raise Problem("open_quote", line=start) from None
 
 
+def _with_labels_whole(rows: list[Row]) -> list[Row]:
+    """Where spaces separate, a last column of one-word and two-word labels is still one column."""
+
+    def joined(row: Row) -> Row:
+        words = sum(1 for _ in takewhile(is_word, reversed(row.cells)))
+        if words < 2 or not holds_numbers(row.cells):
+            return row
+        return Row(row.line, [*row.cells[:-words], " ".join(row.cells[-words:])])
+
+    sample = [row for row in rows[:: len(rows) // 100 + 1] if holds_numbers(row.cells)]
+    ragged, mended = ({len(row.cells) for row in each} for each in (sample, map(joined, sample)))
+    return list(map(joined, rows)) if len(ragged) > 1 == len(mended) else rows
+
+
 def _limited(rows: Iterator[Row]) -> list[Row]:
     kept = list(islice(rows, _MAX_ROWS + 1))
     if len(kept) > _MAX_ROWS:
@@ -132,7 +149,7 @@ def _workbook_rows(content: bytes) -> list[Row]:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
                 sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-                rows = _limited(_sheet_rows(islice(sheet.values, _SHEET_ROWS)))
+                rows = _limited(_sheet_rows(islice(sheet.rows, _SHEET_ROWS)))
                 if usual_width(rows[:100]):
                     break
     except Problem:
@@ -153,7 +170,7 @@ def _check_unpacked(archive: zipfile.ZipFile) -> None:
             raise Problem("too_many_rows", limit=MAX_POINTS)
 
 
-def _sheet_rows(rows: Iterable[tuple[object, ...]]) -> Iterator[Row]:
+def _sheet_rows(rows: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
     for line, values in enumerate(rows, start=1):
         cells = [_as_text(value) for value in values[: MAX_COLUMNS + 1]]
         while cells and not cells[-1]:
@@ -162,7 +179,10 @@ def _sheet_rows(rows: Iterable[tuple[object, ...]]) -> Iterator[Row]:
             yield Row(line, cells)
 
 
-def _as_text(value: object) -> str:
+def _as_text(cell: Any) -> str:
+    value = cell.value
+    if type(value) is int and set(cell.number_format) == {"0"}:  # shown as 01
+        return str(value).zfill(len(cell.number_format))
     if isinstance(value, float):
         # A trailing 0 keeps 1.234 from being read as a thousand and more.
         return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Table:
     names: list[str]  # all different; x1, x2, … where the file gives none
     header: list[str] | None  # as the file has it
     rows: list[Row]  # each with a cell for every name
-    misfits: list[int]  # the lines of rows with more or fewer cells
+    misfits: list[Row]  # with more or fewer cells
     separator: str | None
     code_page: str | None  # the encoding, if it was a guess
     content: bytes  # then, the file itself, so that another can be tried
@@ -51,7 +52,8 @@ class Table:
     @cached_property
     def missing(self) -> set[str]:
         """What this file writes for a missing number. Anywhere else, NA is just a name."""
-        return {""} | MISSING & {row.cells[column] for row in self.rows for column in self.numeric}
+        used = {row.cells[column] for row in self.rows for column in self.numeric}
+        return {""} | (MISSING - {"-", "."}) & used  # + and - are classes
 
     @cached_property
     def _decimal_mark(self) -> str | None:
@@ -76,14 +78,16 @@ def read_table(content: bytes, code_pages: Sequence[str] = LIKELY_PAGES["en"]) -
     width = usual_width(_sample(grid.rows))
     if not width:
         raise Problem("no_numbers", line=grid.rows[-1].line, text=" ".join(grid.rows[-1].cells))
-    rows = [_trimmed(row, width) for row in grid.rows]
+    rows, width = _to_width(grid, width)
     header, start = _find_header(Grid(rows, grid.separator), width)
+    if not header and grid.separator == ",":
+        _check_not_decimal_commas(_sample(rows[start:]))
     data = [row for row in rows[start:] if row.cells != header]
     return Table(
         names=_distinct(header or [""] * width),
         header=header,
         rows=[row for row in data if len(row.cells) == width],
-        misfits=[row.line for row in data if len(row.cells) != width],
+        misfits=[row for row in data if len(row.cells) != width],
         separator=grid.separator,
         code_page=grid.code_page,
         content=content if grid.code_page else b"",
@@ -95,8 +99,12 @@ def _find_header(grid: Grid, width: int) -> tuple[list[str] | None, int]:
     rows = grid.rows
     fitting = [i for i, row in enumerate(rows) if len(row.cells) == width]
     first = next(i for i in fitting if holds_numbers(rows[i].cells))
-    numeric = _numeric_columns([rows[i] for i in fitting if i > first] or [rows[first]])
-    if _is_header_with_numbers(rows[first].cells, numeric):
+    below = [rows[i] for i in fitting if i > first] or [rows[first]]
+    numeric = _numeric_columns(below)
+    wordy = [i for i in fitting[:6] if numeric and all(is_word(rows[i].cells[c]) for c in numeric)]
+    if wordy and first < wordy[0] < fitting[-1]:  # a title such as "Lab 3, 2024" came first
+        return rows[wordy[0]].cells, wordy[0] + 1
+    if _is_header_with_numbers(rows[first].cells, numeric, below):
         return rows[first].cells, first + 1
 
     candidates = []
@@ -131,12 +139,15 @@ def _as_header(cells: list[str], width: int, first_row: list[str]) -> list[str] 
     )
 
 
-def _is_header_with_numbers(cells: list[str], numeric: list[int]) -> bool:
+def _is_header_with_numbers(cells: list[str], numeric: list[int], below: list[Row]) -> bool:
     """Such as "2019, 2020, class", or the "0, 1, 2" that pandas writes."""
     counted = [str(i) for i in range(len(cells))]
     return (
         (len(cells) > 2 and cells in (counted, ["", *counted[:-1]]))
-        or any(map(LABEL_NAMES.fullmatch, cells))
+        or any(
+            LABEL_NAMES.fullmatch(cell) and all(row.cells[column] != cell for row in below)
+            for column, cell in enumerate(cells)
+        )
         or sum(is_word(cells[column]) for column in numeric) >= 2
     )
 
@@ -154,9 +165,30 @@ def _sample(rows: list[Row]) -> list[Row]:
     return rows[:: len(rows) // _SAMPLE + 1]
 
 
-def _trimmed(row: Row, width: int) -> Row:
-    """Without separators that only trail off the end."""
-    return Row(row.line, row.cells[:width]) if not any(row.cells[width:]) else row
+def _to_width(grid: Grid, usual: int) -> tuple[list[Row], int]:
+    """The rows without separators that only trail off the end, and the table's width.
+
+    If most rows leave off a last column that the header and a few rows have, they are padded.
+    """
+    rows = [Row(line, cells if any(cells[usual:]) else cells[:usual]) for line, cells in grid.rows]
+    first = next(i for i, row in enumerate(rows) if holds_numbers(row.cells))
+    wide = len(rows[first - 1].cells) if first else 0
+    widths = {len(row.cells) for row in rows[first:]}
+    if wide <= usual or grid.separator not in (",", ";", "\t") or wide not in widths:
+        return rows, usual
+    return [
+        Row(line, cells + [""] * (wide - usual) * (len(cells) == usual)) for line, cells in rows
+    ], wide
+
+
+def _check_not_decimal_commas(rows: list[Row]) -> None:
+    """Under no header, 2,07,7,78,A is more likely 2.07 and 7.78 than four whole numbers."""
+    if any("." in cell for row in rows for cell in row.cells if is_number(cell)):
+        return
+    for line, cells in rows:
+        for whole, fraction in pairwise(cells[:-1] if len(cells) > 4 else []):
+            if re.fullmatch(r"-?\d+,0\d+", f"{whole},{fraction}"):
+                raise Problem("split_number", value=f"{whole},{fraction}", line=line)
 
 
 def _distinct(header: list[str]) -> list[str]:

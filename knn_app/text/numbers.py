@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_app.settings import spell
+from knn_core.arrays import Floats
 
 
 def exactly(value: float | str) -> str:
@@ -34,16 +36,22 @@ def rate(share: float | None) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
-def short(value: float) -> str:
-    """A coordinate: two decimals, or two digits of a small one, and no trailing zeros."""
-    if value and not 1e-4 <= abs(value) < 1e16:
-        return f"{value:.3g}".replace("-", "−")
-    decimals = 2 if abs(value) >= 0.1 or not value else 1 - math.floor(math.log10(abs(value)))
-    return np.format_float_positional(value + 0.0, decimals, trim="-").replace("-", "−")
+class Precision(NamedTuple):
+    """How many decimals tell some points apart, along x and along y."""
 
+    decimals: tuple[int, ...]
 
-def coordinates(spot: Iterable[float]) -> str:
-    return f"({', '.join(map(short, spot))})"
+    @classmethod
+    def of(cls, X: Floats) -> "Precision":
+        spans = np.ptp(X, axis=0).tolist() if len(X) else [0, 0]
+        return cls(tuple(max(0, 2 - math.floor(math.log10(span or 1))) for span in spans))
+
+    def value(self, value: float, axis: int) -> str:
+        text = np.format_float_positional(round(float(value), self.decimals[axis]) + 0.0, trim="-")
+        return (text if len(text) < 20 else f"{value:.4g}").replace("-", "−")
+
+    def point(self, spot: Iterable[float]) -> str:
+        return f"({', '.join(self.value(value, axis) for axis, value in enumerate(spot))})"
 
 
 def told_apart(a: float, b: float) -> tuple[str, str]:

@@ -44,7 +44,9 @@ def _curve(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     _draw(sheet, _Panel("curve", tuning.split.train, k, tuning.split.held_out))
     if screen := sheet.screen("errors", CURVE_MARGIN):
         sheet.draw("errors", curve_figure(tuning, k, screen, sheet.say))
-    return {"caption": wording.on_the_curve(tuning, k, sheet.say)}
+    return {
+        "caption": wording.on_the_curve(tuning, k, sheet.settings.weights == "distance", sheet.say)
+    }
 
 
 def _compare(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
@@ -52,7 +54,10 @@ def _compare(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     for name, each in panels.items():
         _draw(sheet, _Panel(f"compare-{name}", split.train, each, split.held_out, BARE))
     errors = {name: tuning.at(each) for name, each in panels.items()}
-    return {"panels": errors, "caption": wording.side_by_side(list(errors.values()), sheet.say)}
+    return {
+        "panels": errors,
+        "caption": wording.side_by_side(list(errors.values()), tuning.curve, sheet.say),
+    }
 
 
 def _variance(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
@@ -67,7 +72,7 @@ def _variance(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
         overlay = others if settings.overlay else None
         _draw(sheet, _Panel(figure, sample, each, margin=BARE, others=overlay))
         panels[name] = each, others
-    caption = wording.bias_and_variance(panels["small"], panels["large"], sheet.say)
+    caption = wording.bias_and_variance(list(panels.values()), sheet.say)
     source = "variance.generated" if split.population else "variance.bootstrap"
     note = sheet.say(source, samples=SAMPLES, n=len(split.train))
     return {"panels": panels, "caption": caption, "notes": [note], "samples": SAMPLES}
@@ -153,6 +158,9 @@ def _compose(page: Callable[[Sheet, Tuning, int], _Values], sheet: Sheet) -> Non
     k, tuning = min(sheet.settings.k, n), tune(sheet.scene, sheet.memo, sheet.task)
     values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, n)}
     values |= {"notes": wording.notes(sheet.scene, tuning, sheet.say)} | page(sheet, tuning, k)
+    layouts = (sheet.parts[f"{name}.layout"] for name in sheet.figures)
+    shapes = [shape for layout in layouts for shape in layout["shapes"] if shape["type"] == "path"]
+    values["has_boundary"] = any(shape["name"] == "bayes" for shape in shapes)
     sheet.write(f"choosing/{sheet.settings.page}", **values)
 
 

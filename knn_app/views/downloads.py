@@ -8,13 +8,14 @@ from typing import Any
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
-from knn_app.analysis.tuning import can_tune, tune
+from knn_app.analysis.tuning import can_tune, split_of, tune
 from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
 from knn_app.exports.scripts import LIBRARIES, script
 from knn_app.pen import Edit
 from knn_app.problems import Problem
 from knn_app.scene_files import write_scene
+from knn_app.settings import CHAPTERS
 from knn_app.views.sheet import Sheet
 
 
@@ -37,6 +38,8 @@ def _file(kind: object, sheet: Sheet) -> tuple[str, bytes]:
     if kind == "curve" and can_tune(scene, memo):
         return "knn-errors.csv", tables.curve_csv(tune(scene, memo, sheet.task))
     if kind in LIBRARIES and len(scene.points):
+        if scene.settings.page in CHAPTERS["choosing"]:  # there, held-out points do not vote
+            scene = scene.with_points(split_of(scene, memo).train)
         return f"knn_with_{kind}.py", script(scene, str(kind))
     if kind == "predictions" and table and len(scene.points):
         model = memo(fit, scene.points, sheet.settings.k, sheet.settings.rules)
@@ -53,8 +56,9 @@ def _large(name: str, sheet: Sheet, compose: Callable[[Sheet], None]) -> dict[st
     """The figure drawn again at a slide's size, whatever the size of this screen."""
     workspace = copy.copy(sheet.workspace)
     workspace.screens, workspace.pointer, workspace.live = {name: SLIDE}, None, False
+    workspace.dark = False
     again = Sheet(workspace, Memo(), sheet.report)
     compose(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
     figure = {"data": again.parts[f"{name}.data"], "layout": layout}
-    return for_a_slide(figure, sheet.scene.dataset.class_names, sheet.say)
+    return for_a_slide(figure, sheet.names, sheet.say)

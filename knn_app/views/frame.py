@@ -8,11 +8,11 @@ from knn_app.analysis.memo import Memo
 from knn_app.analysis.tuning import can_tune
 from knn_app.files.grid import MAX_BYTES
 from knn_app.problems import Problem
-from knn_app.views import choosing, kdtree, own_data, playground, sharing
+from knn_app.views import choosing, kdtree, lessons, own_data, playground, sharing
 from knn_app.views.downloads import download
 from knn_app.views.sheet import Report, Sheet
 from knn_app.views.wording.notices import notices
-from knn_app.workspace import Workspace
+from knn_app.workspace import REPLACED, Workspace
 
 _PAGES: dict[str, Callable[[Sheet], None]] = {
     "playground": playground.compose,
@@ -30,6 +30,7 @@ class FrameMaker:
         self._memo = Memo()
         self._lasting: dict[str, Any] = {}  # parts that stay until there are newer ones
         self._downloaded: object = None
+        self._said = ""
 
     def make(
         self, workspace: Workspace, report: Report = lambda task, done: None
@@ -40,23 +41,42 @@ class FrameMaker:
         if links := sharing.links(workspace, self._memo):
             self._lasting |= links
         told = notices([*workspace.notices, *self._download(sheet, compose)], sheet.say)
+        if not workspace.live:  # a screen reader would fall behind a drag
+            self._said = sheet.result
         about = {
             "k": scene.settings.k,
             "points": sheet.training_points,
             "queries": scene.queries,
             "active": scene.active,
-            "names": scene.dataset.class_names,
+            "names": sheet.names,
             "figures": sheet.figures,
             "limit": MAX_BYTES,
             "lang": scene.settings.lang,
+            "present": scene.settings.present,
         }
-        over = sheet.render("over", notices=told, **self._panel(sheet))
-        return sheet.parts | self._lasting | {"about": about, "over": over}
+        over = sheet.render(
+            "over",
+            notices=told,
+            said=self._said,
+            can_undo=REPLACED in workspace.notices,
+            **self._panel(sheet),
+        )
+        return (
+            sheet.parts
+            | self._lasting
+            | {"about": about, "over": over, "lesson": lessons.card(sheet)}
+        )
 
     def _panel(self, sheet: Sheet) -> dict[str, Any]:
         name = sheet.workspace.panel.get("name")
+        if name == "lessons":
+            listed = sheet.workspace.lessons.items()
+            return {
+                "panel": name,
+                "lessons": [(key, lessons.title(each, sheet)) for key, each in listed],
+            }
         if name != "share":
-            return {"panel": None}
+            return {"panel": "keys" if name == "keys" else None}
         share = sharing.share_panel(sheet.workspace, self._memo, self._class_host)
         tunable = can_tune(sheet.scene, self._memo)
         return {"panel": name, "share": share, "figures": sheet.figures, "tunable": tunable}

@@ -109,6 +109,7 @@ def _search(sheet: Sheet, parts: Partition) -> None:
         action="vote" if vote else step.action,
         measured=step.measured,
         best=[(rank + 1, *nearest[rank]) for rank in ranks],
+        written=parts.written,
         close_up={"op": "view", "centre": query, "size": [side, side]} if side else {"op": "fit"},
         vote=vote_panel(sheet, vote) if vote else None,
         caption=wording.outcome(scene, step, vote, sheet.say)

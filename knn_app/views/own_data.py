@@ -63,7 +63,7 @@ def compose(sheet: Sheet) -> None:
         trouble=trouble,
         code_pages=CODE_PAGES,
         listed=_LISTED_LINES,
-        can_undo=bool(workspace.past),
+        can_undo=bool(workspace.history.past),
     )
 
 

@@ -15,7 +15,7 @@ from knn_app.settings import MAX_CLASSES
 from knn_app.viewport import Viewport
 from knn_app.views.sheet import Sheet
 from knn_app.views.wording.playground import caption
-from knn_app.views.wording.vote import verdict
+from knn_app.views.wording.vote import class_titles, verdict
 from knn_core import Explanation
 
 _LISTED_NEIGHBORS = 50
@@ -29,15 +29,21 @@ def compose(sheet: Sheet) -> None:
             "playground", _figure(sheet, results, viewport), movable=viewport, k=sheet.settings.k
         )
     sizes = np.bincount(scene.points.y, minlength=len(scene.dataset.named_classes)).tolist()
+    vote = vote_panel(sheet, results.votes[scene.active]) if results.votes else None
+    if vote:
+        name = class_titles(scene, sheet.say)[vote["winner"]]
+        sheet.result = sheet.say(
+            "vote.said", k=scene.settings.k, name=name, verdict=vote["verdict"]
+        )
     sheet.write(
         "playground",
         class_sizes=sizes,
         can_add_class=len(sizes) < MAX_CLASSES,
-        can_undo=bool(workspace.past),
-        can_redo=bool(workspace.future),
+        can_undo=bool(workspace.history.past),
+        can_redo=bool(workspace.history.future),
         caption=caption(scene, results, sheet.axis_titles, sheet.say),
         tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
-        vote=vote_panel(sheet, results.votes[scene.active]) if results.votes else None,
+        vote=vote,
     )
 
 

@@ -2,7 +2,7 @@
 
 import ipaddress
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import segno
 from markupsafe import Markup
@@ -10,10 +10,12 @@ from markupsafe import Markup
 from knn_app import drawings
 from knn_app.analysis.memo import Memo
 from knn_app.datasets import Dataset, Points
-from knn_app.links import LEFT_OUT, MAX_LINK, write_link
+from knn_app.links import LEFT_OUT, MAX_LINK, link_parts, write_link
 from knn_app.scene import Scene
 from knn_app.workspace import Workspace
 
+_ABOUT_THE_VISITOR = ("present", "lang", "v")
+_PRIVATE = "&private"
 _MOST_LIVE_POINTS = 1000  # a larger drawing is packed only at the end of a drag
 _MOST_IN_QR = 1200  # characters; a denser code cannot be scanned across a room
 
@@ -23,16 +25,16 @@ def links(workspace: Workspace, memo: Memo) -> dict[str, Any] | None:
     scene, lang = workspace.scene, workspace.usual_lang
     if workspace.live and scene.is_own and len(scene.points) > _MOST_LIVE_POINTS:
         return None
-    kept = [
-        write_link(each, lang, _packed(each, memo.within(age))) + "&private" * each.dataset.private
-        for age, each in enumerate(reversed(workspace.worth_keeping))
+    earlier = [
+        write_link(each, lang, _packed(each, memo.within(age))) + _PRIVATE * each.dataset.private
+        for age, each in enumerate(workspace.set_aside)
     ]
-    address = kept[0]
-    if scene.dataset.private or len(address) > MAX_LINK:
+    address = whole = _link(workspace, memo)
+    if scene.dataset.private or len(whole) > MAX_LINK:
         address = write_link(
             Scene.of(scene.settings) if scene.dataset.private else scene, lang, LEFT_OUT
         )
-    return {"address": address, "kept": kept[::-1]}
+    return {"address": address, "kept": [*earlier, whole + _PRIVATE * scene.dataset.private]}
 
 
 def share_panel(workspace: Workspace, memo: Memo, class_host: str | None) -> dict[str, Any]:
@@ -41,11 +43,21 @@ def share_panel(workspace: Workspace, memo: Memo, class_host: str | None) -> dic
     if scene.dataset.private and not panel.get("rows"):
         return {"withheld": "private"}
     base, local = _reachable(str(panel.get("base", "")), class_host)
-    link = f"{base}?{write_link(scene, workspace.usual_lang, _packed(scene, memo.within(0)))}"
+    link = f"{base}?{_link(workspace, memo)}"
     if len(link) > MAX_LINK:
         return {"withheld": "too_long"}
     code = memo(_qr_code, link) if len(link.encode()) <= _MOST_IN_QR else None
     return {"withheld": None, "link": link, "code": code, "local": local}
+
+
+def _link(workspace: Workspace, memo: Memo) -> str:
+    """A lesson's step has a short link, for as long as its scene is untouched."""
+    scene, place, lang = workspace.scene, workspace.place, workspace.usual_lang
+    step = f"{urlencode(place.link_parts())}&" if place else ""
+    if place and scene == place.scene(scene.settings):
+        parts = link_parts(scene, lang)
+        return step + urlencode([part for part in parts.items() if part[0] in _ABOUT_THE_VISITOR])
+    return step + write_link(scene, lang, _packed(scene, memo.within("current")))
 
 
 def _reachable(base: str, class_host: str | None) -> tuple[str, bool]:

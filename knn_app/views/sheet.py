@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knn_app.analysis.memo import Memo
+from knn_app.figures.dark import darkened, toned
 from knn_app.figures.frames import Figure
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
@@ -16,7 +17,7 @@ from knn_app.problems import abridged
 from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
 from knn_app.text import catalogue, numbers
 from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
-from knn_app.views.wording.vote import class_titles
+from knn_app.views.wording.vote import class_names, class_titles
 from knn_app.workspace import Workspace
 from knn_core.selection import Progress
 
@@ -33,17 +34,20 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {
-    "looks": LOOKS,
-    "curves": CURVES,
-    "methods": METHODS,
-    "states": STATES,
     "chapters": CHAPTERS,
     "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
     "log": np.log,
 }
-_templates.filters |= {
-    name: getattr(numbers, name) for name in ("coordinates", "exactly", "rate", "rounded")
-}
+_templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
+
+
+@cache
+def _colours(dark: bool) -> dict[str, Any]:
+    tables = {"curves": CURVES, "methods": METHODS, "states": STATES}
+    return {"looks": [look._replace(colour=toned(look.colour, dark)) for look in LOOKS]} | {
+        name: {key: toned(colour, dark) for key, colour in table.items()}
+        for name, table in tables.items()
+    }
 
 
 class Sheet:
@@ -56,6 +60,8 @@ class Sheet:
             for name in self.scene.dataset.axes
         ]
         self.training_points = len(self.scene.points)
+        self.names = class_names(self.scene, self.say)
+        self.result = ""  # what a screen reader is told
         self.parts: dict[str, Any] = {}
         self.figures: list[str] = []
 
@@ -65,7 +71,7 @@ class Sheet:
     def screen(self, name: str, margin: Margin = AXES) -> Screen | None:
         """The room that the figure of this name has, once the browser has laid the page out."""
         screen = self.workspace.screens.get(name)
-        return screen and replace(screen, margin=margin)
+        return screen and replace(screen, margin=margin, dark=self.workspace.dark)
 
     def viewport(self, name: str, margin: Margin = AXES) -> Viewport | None:
         screen = self.screen(name, margin)
@@ -81,6 +87,9 @@ class Sheet:
         if k:
             figure["layout"]["meta"] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
+        if self.workspace.dark:
+            data = self.memo.within(name)(darkened, pieces["data"])
+            pieces |= {"data": data, "layout": darkened(pieces["layout"])}
         if movable:
             fitted = Viewport(Window.around(self.scene), movable.screen).unit
             limits = [fitted / _ZOOM_IN, fitted * _ZOOM_OUT]
@@ -102,6 +111,7 @@ class Sheet:
         self.write("unready", hint=hint)
 
     def write(self, template: str, **values: Any) -> None:
+        self.result = self.result or values.get("caption") or values.get("hint", "")
         self.parts["html"] = self.render(template, **values)
 
     def render(self, template: str, **values: Any) -> str:
@@ -109,7 +119,8 @@ class Sheet:
             say=self.say,
             scene=self.scene,
             settings=self.settings,
-            names=self.scene.dataset.class_names,
+            names=self.names,
+            **_colours(self.workspace.dark),
             titles=class_titles(self.scene, self.say),
             n=self.training_points,
             **values,

@@ -7,8 +7,10 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from knn_app import deployment
 from knn_app.canvas import Canvas
 from knn_app.figures.thumbnails import thumbnail
+from knn_app.lessons.reading import read_lessons
 from knn_app.settings import LANGUAGES
 from knn_app.text import catalogue
 from knn_app.views import sidebar
@@ -22,8 +24,8 @@ _QUIET_SECONDS = 0.5  # work that is done sooner shows no progress bar
 @dataclass
 class _Visit:
     workspace: Workspace
+    frames: FrameMaker
     canvas: Canvas = field(default_factory=Canvas)
-    frames: FrameMaker = field(default_factory=FrameMaker)
     in_sidebar: object = None  # the settings that the sidebar shows
 
 
@@ -31,7 +33,10 @@ def show() -> None:
     if "visit" not in st.session_state:
         spoken = (st.context.locale or "")[:2]
         lang = spoken if spoken in LANGUAGES else "en"
-        st.session_state.visit = _Visit(Workspace(st.query_params.to_dict(), lang))
+        workspace = Workspace(
+            st.query_params.to_dict(), lang, read_lessons(deployment.current.lessons)
+        )
+        st.session_state.visit = _Visit(workspace, FrameMaker(deployment.current.class_host))
     visit: _Visit = st.session_state.visit
     visit.canvas.receive(visit.workspace.apply)
 

@@ -111,17 +111,20 @@ def test_labels_that_ignore_position_have_no_bayes_boundary(link):
         ({"k": 13}, "No k has a lower cross-validation error than k = 13"),
         ({"k": 15}, "within one standard error"),
         ({"k": 120}, "k = 120 underfits"),
-        ({"k": 200}, "past the end"),
-        ({"data": "blobs", "noise": 0.1, "k": 1}, "well apart"),
+        ({"k": 190}, "past the end"),
+        ({"k": 200}, "every point votes"),
+        ({"data": "blobs", "classes": 2, "balance": 0.05, "noise": 0.4, "k": 3}, "k = 3"),
+        ({"data": "blobs", "noise": 0.1, "k": 1}, "separate cleanly"),
         ({"data": "blobs", "noise": 0.1, "k": 170}, "underfits"),
     ],
 )
 def test_the_sentence_fits_the_data(link, says):
-    assert says in text(frame_of(page="curve", **link), "caption")
+    caption = text(frame_of(page="curve", **link), "caption")
+    assert (says in caption, "luck" in caption) == (True, False)
 
 
 @pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("page", ["curve", "grid"])
+@pytest.mark.parametrize("page", ["curve", "compare", "grid"])
 def test_pure_noise_is_never_said_to_have_a_good_k(page, seed):
     frame = frame_of(page=page, data="noise", n=100, seed=seed, balance=1 - seed / 10)
     assert "luck" in text(frame, "caption")

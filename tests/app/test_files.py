@@ -78,6 +78,10 @@ SAVED = {
     "pandas' numbered header": joined([["", 0, 1, 2], *ROWS]),
     "repeated header": joined([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "thousands": joined(TABLE, "\t").replace("1300.5", "1,300.50").replace("-", "−"),
+    "numbers in the title": "Lab,3,2024,spring\n" + joined(TABLE),
+    "student numbers": joined([["StudentNo", *HEADER[1:]], *([r[0] ** 5, *r[1:]] for r in ROWS)]),
+    "Markdown": joined((["", *r, ""] for r in [HEADER, ["---"] * 4, *ROWS]), " | "),
+    "a few notes": joined([[*HEADER, "note"], [*ROWS[0], "redo"], *ROWS[1:]]),
     "workbook": workbook(TABLE),
     "workbook of text": workbook([list(map(str, row)) for row in TABLE]),
     "workbook with a cover": workbook([["Read me"]], [["Fruit"], [], *([None, *r] for r in TABLE)]),
@@ -127,6 +131,28 @@ def test_unusable_rows_are_skipped_and_listed_by_line(read):
     )
     assert points.X.tolist() == [[1.5, 2], [7, 8], [9, 9.5]]
     assert points.skipped == [5, 7, 8, 9, 10, 11, 12, 15]
+
+
+@pytest.mark.parametrize(
+    ("content", "labels"),
+    [
+        ("x,y,label\n1,2,+\n2,3,-\n-,4,+\n4,5,-\n", list("+--")),
+        ("2.1,7.8,target\n7.1,3,clutter\n4.5,4.6,target\n", ["target", "clutter", "target"]),
+        ("h,w,kind,note\n1.1,2,a,\n2.2,3,b,x\n3.3,1,a,\n4.4,5,b,y\n5.5,2,a,\n", list("ababa")),
+        ("h w kind\n2.1 7 Iris setosa\n7.1 3 virginica\n", ["Iris setosa", "virginica"]),
+    ],
+)
+def test_labels_that_look_like_something_else(read, content, labels):
+    assert read(content).y.tolist() == labels
+
+
+def test_a_workbooks_padded_numbers_are_labels_as_shown(read):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for row in (1, 2):
+        book.active.append([row + 0.5, 2, row])
+        book.active.cell(row, 3).number_format = "00"
+    book.save(out)
+    assert read(out.getvalue()).y.tolist() == ["01", "02"]
 
 
 def test_a_first_row_with_a_gap_is_not_a_header(read):
@@ -179,6 +205,7 @@ def test_three_digits_after_a_mark(read, content, first):
         ("x,y,label\n1,2,\n3,4,\n", "No row has numbers in both"),
         ("x,y,label\n1,5,2,5,A\n3,1,4,2,B\n", "3 names but line 2 has 5 values"),
         ("age\tpay\tclass\n31\t52,000\tA\n45\t9,500\tB\n", "52,000 in column “pay”, line 2"),
+        ("2,07,7,78,a\n7,11,3,04,b\n", "2,07 on line 1 could be one number or two"),
         ('1,2,"A\n' + "3,4,B\n" * 9, "quotation mark"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "neither text nor"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),

@@ -82,6 +82,12 @@ def test_the_search_ends_in_the_playgrounds_ball_and_vote(link):
     assert text(end, "winner") == text(playground, "winner")
 
 
+def test_coordinates_are_as_fine_as_the_points_and_scaled_lengths_say_so():
+    X = [(39.9 + i / 3000, 116.39 + i * 7 % 5 / 1000) for i in range(5)]
+    assert "(39.90067, 116.394)" in text(frame_of(X, [0] * 5, page="build"), "caption")
+    assert " SD away" in text(frame_of(page="search", data="penguins", k=3, step=104), "caption")
+
+
 def test_the_ring_measures_every_point():
     frame = frame_of(page="search", data="worst-case", step=LAST_STEP)
     assert "measured all 36" in text(frame, "caption")

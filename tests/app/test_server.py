@@ -4,11 +4,13 @@ import subprocess
 import sys
 import urllib.request
 
+import ifaddr
 import pytest
 from driver import KNN_LAB, free_port, knn_lab, serving
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from knn_app import cli, deployment
 from knn_app.server import assets_folder
 
 # Runs the command with every outgoing connection or name look-up blocked and written down.
@@ -71,3 +73,23 @@ def test_the_server_contacts_nobody_even_for_a_foreign_origin(tmp_path):
         ):
             pass
     assert log.read_text() == f"kNN Lab is at {address} (Ctrl+C stops it)\n"
+
+
+def test_the_address_for_a_class_comes_from_the_machines_own_interfaces(monkeypatch, capsys):
+    listed = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.0.2.7", "e": "169.254.3.3"}
+    adapters = [
+        ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in listed.items()
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(deployment, "current", deployment.Deployment())
+    monkeypatch.setattr("sys.argv", ["knn-lab", "--host", "0.0.0.0", "--no-browser"])
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        monkeypatch.setattr(cli, "_listen", lambda host, port: listener)
+        monkeypatch.setattr(cli, "_serve", lambda *arguments: None)
+        monkeypatch.delattr(socket, "socket")  # so it cannot connect anywhere
+        cli.main()
+        assert (
+            f"Students open http://192.0.2.7:{listener.getsockname()[1]}/"
+            in capsys.readouterr().out
+        )
+    assert deployment.current.class_host == "192.0.2.7"

@@ -213,6 +213,26 @@ def test_short_chinese_labels_in_gbk(lang):
     assert workspace.scene.dataset.named_classes == ("坏瓜", "好瓜")
 
 
+def test_each_set_of_own_points_is_offered_back_and_survives_a_refresh():
+    workspace = edited(data="blank")
+    drawn = essence(workspace.scene)[1]
+    upload(workspace, MINE)
+    workspace.set("data", "six-points")
+    assert "Bring them back" in FrameMaker().make(workspace)["over"]
+    workspace.apply({"op": "add", "path": [(1, 1)], "reach": 0, "label": 0})
+    again = Workspace({})
+    again.apply({"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
+    again.apply({"op": "undo"})
+    assert (len(again.scene.points), again.scene.dataset.private) == (60, True)
+    again.apply({"op": "undo"})
+    assert essence(again.scene)[1] == drawn
+
+
+def test_a_script_leaves_out_the_points_that_the_page_holds_out():
+    script = download(workspace_of(page="curve", data="iris", holdout=1), "knn_core").decode()
+    assert len(json.loads(re.search(r"y = np.array\((.*)\)", script)[1])) == 111
+
+
 def test_a_table_with_unusable_defaults_waits_for_other_columns():
     workspace = workspace_of()
     upload(
@@ -276,14 +296,19 @@ def test_a_second_file_is_classified_by_column_name():
     workspace = workspace_of(data="penguins", ties="first", k=5)
     upload(
         workspace,
-        "name,Bill_Length_mm,flipper_length_mm\n=a,39.13,181.7\nb,,200\nc,48.7,221.3\n",
+        "name,Bill_Length_mm,flipper_length_mm\n=a,39.13,181.7\nb,,200\nd,1,2,3\nc,48.7,221.3\n",
         "classify",
     )
     rows = list(csv.reader(io.StringIO(download(workspace, "predictions").decode("utf-8-sig"))))
     peer = make_pipeline(StandardScaler(), KNeighborsClassifier(5))
     peer.fit(workspace.scene.points.X, essence(workspace.scene)[2])
     first, last = peer.predict([(181.7, 39.13), (221.3, 48.7)])
-    assert [(row[0], row[3]) for row in rows[1:]] == [("'=a", first), ("b", ""), ("c", last)]
+    assert [(row[0], row[3]) for row in rows[1:]] == [
+        ("'=a", first),
+        ("b", ""),
+        ("d", ""),
+        ("c", last),
+    ]
     for unclear in ("a,b,c\n1.5,2,3\n", "bill_length_mm,other\n1.5,2\n"):
         upload(workspace, unclear, "classify")
         assert "needs the columns" in str(workspace.notices[0])

@@ -64,13 +64,13 @@ def test_spray_stays_inside_the_brush(blank):
     X = blank.scene.points.X
     assert len(np.unique(X, axis=0)) == 200
     assert 0.45 < np.hypot(*(X - 1).T).max() <= 0.5
-    assert len(blank.past) == 1
+    assert len(blank.history.past) == 1
 
 
 def test_an_edit_that_changes_nothing_is_not_an_undo_step(blank):
     use(blank, "erase", (0, 0))
     blank.apply({"op": "clear"})
-    assert not blank.past
+    assert not blank.history.past
 
 
 def test_undo_is_about_points_and_leaves_k_alone(blank):

@@ -29,7 +29,7 @@ def visit(chromium, server):
         contexts.append(chromium.new_context(**device, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        own = (address, "blob:", "data:")
+        own = (address, "about:", "blob:", "data:")
         page.on("request", lambda call: call.url.startswith(own) or faults.append(call.url))
         if prepare:
             prepare(page)

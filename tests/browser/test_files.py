@@ -109,7 +109,7 @@ def test_pictures_are_slide_sized_even_from_a_phone(visit, tmp_path):
     lab = with_people(visit, device=PHONE)
     lab.press("Share")
     png = Image.open(saved(lab, "PNG", tmp_path)).convert("RGB")
-    assert png.width == 1920
+    assert png.width == 2240
     assert {(0, 114, 178), (230, 159, 0)} <= {colour for _, colour in png.getcolors(10**6)}
     words = set(ElementTree.parse(saved(lab, "SVG", tmp_path)).getroot().itertext())
     assert {"<b>yes</b>", "否", "Salary", "k = 9, p = 2"} <= words

@@ -7,6 +7,7 @@ import { Gallery } from "./gallery.js";
 import { Keepsake } from "./keepsake.js";
 import { patch } from "./patch.js";
 import { Player } from "./player.js";
+import { Room } from "./room.js";
 
 const load = (tag, attributes) =>
   new Promise((onload, onerror) =>
@@ -16,12 +17,16 @@ const beside = (name) => new URL(name, import.meta.url).href;
 const plotly = load("script", { src: beside("plotly.min.js") });
 await load("link", { rel: "stylesheet", href: beside("canvas.css") });
 
+// Each of these is filled with the frame's part of that name.
+const SKELETON = `<div data-part="lesson"></div>
+  <div class="knn-room"><div class="knn-sheet"><div data-part="html"></div><div data-part="over"></div></div></div>`;
+
 class Canvas {
   constructor() {
-    this.frame = Object.assign(document.createElement("div"), { innerHTML: '<div class="knn"><div></div><div></div></div>' });
-    const root = (this.root = this.frame.firstChild);
+    const root = (this.root = Object.assign(document.createElement("div"), { className: "knn", innerHTML: SKELETON }));
+    this.slots = [...root.querySelectorAll("[data-part]")];
     const channel = (this.channel = new Channel({
-      onVisit: () => [...this.keepsake.restoring(), ...this.gallery.restoring()],
+      onVisit: () => [this.keepsake, this.room, this.gallery].flatMap((each) => each.restoring()),
       onFrame: (parts) => this.draw(parts),
       onEdit: (edit) => {
         this.gallery.markBusy();
@@ -30,6 +35,7 @@ class Canvas {
       onWait: (waiting) => root.classList.toggle("knn-waiting", waiting),
     }));
     this.keepsake = new Keepsake(channel);
+    this.room = new Room(root, channel);
     this.files = new Files(root, channel);
     this.player = new Player(root, channel);
     this.controls = new Controls(root, channel, (factor) => this.gallery.zoom(factor));
@@ -37,9 +43,8 @@ class Canvas {
   }
 
   draw(parts) {
-    this.root.lang = parts.about.lang;
-    patch(this.root.firstChild, parts.html);
-    patch(this.root.lastChild, parts.over);
+    this.room.show(parts);
+    for (const slot of this.slots) patch(slot, parts[slot.dataset.part]);
     this.controls.refresh();
     this.files.show(parts);
     this.gallery.show(parts);
@@ -51,6 +56,6 @@ class Canvas {
 const canvas = new Canvas();
 
 export function show({ parentElement, data, setStateValue }) {
-  if (canvas.frame.parentNode !== parentElement) parentElement.append(canvas.frame);
+  if (canvas.root.parentNode !== parentElement) parentElement.append(canvas.root);
   canvas.channel.receive(data, (message) => setStateValue("outbox", message));
 }

@@ -62,6 +62,9 @@ export class Controls {
       else if (input !== this.typing && input.value !== String(value)) input.value = value;
     }
     if (!this.channel.pending((edit) => edit.op === "panel")) this.root.querySelector("dialog:not([open])")?.showModal();
+    const answer = this.root.querySelector("[data-reveal]");
+    if (answer && answer !== this.answer) answer.scrollIntoView({ block: "nearest" });
+    this.answer = answer;
     const firstClass = this.root.querySelector("[name=label]");
     if (firstClass && !this.root.querySelector("[name=label]:checked")) firstClass.checked = true;
   }
@@ -77,17 +80,21 @@ export class Controls {
   }
 
   shortcut(event) {
-    if (event.target.matches?.("input[type=text], input[type=number], input[type=url], textarea, select")) return;
-    const op = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-    if (op && (event.ctrlKey || event.metaKey)) {
+    const { target, key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    const is = (selector) => target.matches?.(selector);
+    if (event.defaultPrevented || is("[type=text], [type=number], [type=url], textarea, select, dialog *")) return;
+    const op = { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+    if (op && (ctrlKey || metaKey)) {
       event.preventDefault();
       this.channel.send({ op });
     }
-    const usesKeys = event.target.matches?.("input[type=range], input[type=radio], [role=slider]");
-    const button = [...this.root.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === event.key);
-    if (button && !usesKeys && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      button.click();
-    }
+    const moves = /^(Arrow|Home|End)/.test(key) && is("[type=range], [type=radio], [role=slider]");
+    const presses = key === " " && is("button, input, summary");
+    if (moves || presses || metaKey || ctrlKey !== altKey) return; // both together are AltGr
+    const name = { "=": "+" }[key] ?? (key.length === 1 ? key.toLowerCase() : key);
+    const control = [...this.root.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === name);
+    if (!control) return;
+    event.preventDefault();
+    control.click();
   }
 }

@@ -27,7 +27,18 @@ export class Figure {
 
   screenEdit() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    return { op: "screen", figure: this.name, width, height, density: devicePixelRatio, merge: `screen ${this.name}` };
+    return { op: "screen", figure: this.name, width, height, density: devicePixelRatio * this.magnified, merge: `screen ${this.name}` };
+  }
+
+  // More than 1 while presenting.
+  get magnified() {
+    return Number(getComputedStyle(this.element).getPropertyValue("--zoom")) || 1;
+  }
+
+  // A pointer's position in the figure's own pixels, from its corner.
+  offsetOf({ clientX, clientY }) {
+    const { left, top } = this.element.getBoundingClientRect();
+    return [clientX - left, clientY - top].map((offset) => offset / this.magnified);
   }
 
   restoring() {
@@ -69,9 +80,8 @@ export class Figure {
   }
 
   // A target has an `x`, a `y` or both, in pixels from the figure's corner.
-  nearest(targets, { clientX, clientY }, reach = Infinity) {
-    const { left, top } = this.element.getBoundingClientRect();
-    const [x, y] = [clientX - left, clientY - top];
+  nearest(targets, event, reach = Infinity) {
+    const [x, y] = this.offsetOf(event);
     let found = null;
     for (const target of targets) {
       const gap = Math.hypot((target.x ?? x) - x, (target.y ?? y) - y);

@@ -2,6 +2,7 @@
 
 import { Figure } from "./figure.js";
 import { Gestures } from "./gestures.js";
+import { Keyboard } from "./keyboard.js";
 import { Plot } from "./plot.js";
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -30,6 +31,7 @@ export class Gallery {
     if (!holder.hasAttribute("data-movable")) return new Figure(holder, this.channel);
     const plot = new Plot(holder, this.channel, () => this.redraw());
     new Gestures(plot, this.channel, this.controls);
+    new Keyboard(plot, this.channel, this.controls);
     return plot;
   }
 

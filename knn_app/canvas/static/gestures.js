@@ -8,8 +8,6 @@ const FINGER = { reach: 20, wander: 9 };
 const HOLD_MS = 180;
 const WHEEL_REST_MS = 160;
 
-const short = (value) => String(Number(value.toPrecision(4))).replace("-", "−");
-
 export class Gestures {
   constructor(plot, channel, controls) {
     Object.assign(this, { plot, channel, controls, pointers: new Map() });
@@ -118,12 +116,11 @@ export class Gestures {
     tooltip.style.display = point ? "block" : "none";
     if (!over) return;
 
-    const { left, top, width } = plot.element.getBoundingClientRect();
-    const [x, y] = [event.clientX - left, event.clientY - top];
+    const [x, y] = plot.offsetOf(event);
     ring.style.width = ring.style.height = `${2 * radius}px`;
     ring.style.transform = `translate(${x - radius}px, ${y - radius}px)`;
     if (!point) return;
-    tooltip.textContent = `${plot.parts.about.names[point.label]} #${point.row + 1} (${point.spot.map(short).join(", ")})`;
-    tooltip.style.transform = `translate(${Math.min(x + 14, width - tooltip.offsetWidth)}px, ${y + 16}px)`;
+    tooltip.textContent = plot.describe(point);
+    tooltip.style.transform = `translate(${Math.min(x + 14, plot.element.clientWidth - tooltip.offsetWidth)}px, ${y + 16}px)`;
   }
 }

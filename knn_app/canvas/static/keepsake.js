@@ -3,8 +3,8 @@
 
 const KEY = "knn-lab";
 const SETTLE_MS = 250; // browsers limit how often the address may change
-const ENTRIES = 4; // of the tab's history: that many of the largest drawings fit in its storage
-const PASSING = ["screen", "view", "point", "resend", "open", "classify", "download", "panel"];
+const ROOM = 4_000_000; // characters of the tab's storage; the oldest entries of its history give way
+const PASSING = ["screen", "view", "point", "resend", "theme", "open", "classify", "download", "panel"];
 
 export class Keepsake {
   constructor(channel) {
@@ -40,7 +40,8 @@ export class Keepsake {
     const unanswered = this.channel.edits.filter((edit) => !PASSING.includes(edit.op));
     const others = stored().filter(([entry]) => entry !== this.entry);
     const entries = [...others, [this.entry, [this.snapshot(), ...unanswered]]];
-    storage()?.setItem(KEY, JSON.stringify(entries.slice(-ENTRIES)));
+    while (JSON.stringify(entries).length > ROOM && entries.length > 1) entries.shift();
+    storage()?.setItem(KEY, JSON.stringify(entries));
   }
 
   snapshot() {

@@ -36,11 +36,11 @@ export class Plot extends Figure {
   }
 
   // A pointer's position in pixels from the middle of the plotting area, with y upwards.
-  pixelOf({ clientX, clientY }) {
-    const { left, top } = this.element.getBoundingClientRect();
+  pixelOf(event) {
+    const [x, y] = this.offsetOf(event);
     const { margin } = this.parts.layout;
     const [width, height] = this.size;
-    return [clientX - left - margin.l - width / 2, top + margin.t + height / 2 - clientY];
+    return [x - margin.l - width / 2, margin.t + height / 2 - y];
   }
 
   contains(pixel) {
@@ -75,6 +75,14 @@ export class Plot extends Figure {
 
   zoom(factor, pixel = [0, 0], live = false) {
     if (this.parts) this.pin(this.spotOf(pixel), pixel, factor, live);
+  }
+
+  // A point's class, number and place, or a place alone, to the nearest pixel.
+  describe({ label, row, spot }) {
+    const { unit, stretch } = this.view;
+    const decimals = stretch.map((side) => Math.min(100, Math.max(0, Math.ceil(-Math.log10(unit * side)))));
+    const place = `(${spot.map((value, i) => String(Number(value.toFixed(decimals[i]))).replace("-", "−")).join(", ")})`;
+    return row === undefined ? place : `${this.parts.about.names[label]} #${row + 1} ${place}`;
   }
 
   // The drawn point nearest to `spot`, if one is within `reach` pixels.

@@ -35,7 +35,7 @@ const describe = (input) => [SCALES[input.parentNode.dataset.scale], Number(inpu
 export function valueAtPointer(input, clientX) {
   const [scale, top] = describe(input);
   const { left, width } = input.getBoundingClientRect();
-  const thumb = input.nextElementSibling.offsetWidth;
+  const thumb = input.nextElementSibling.getBoundingClientRect().width;
   return scale.value(clamp((clientX - left - thumb / 2) / (width - thumb)), top);
 }
 

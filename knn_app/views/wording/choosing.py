@@ -14,17 +14,21 @@ from knn_core import ErrorCurve
 from knn_core.arrays import Floats
 
 _FEW_POINTS = 30
-_LUCK = 3  # standard errors: the best of many k beats a guess by one or two through chance alone
+_LUCK = 4  # standard errors: by chance alone, the best of many k often gains two or three
+_FEWEST_GAINED = 3  # points that the vote must get right beyond those that guessing does
 
 
-def on_the_curve(tuning: Tuning, k: int, say: Catalogue) -> str:
+def on_the_curve(tuning: Tuning, k: int, weighted: bool, say: Catalogue) -> str:
     curve, here = tuning.curve, tuning.at(k)
     lowest, good = float(curve.cv_error.min()), curve.good_k
-    guess = _error_of_guessing(curve)
+    guess, sizes = _error_of_guessing(curve), np.bincount(curve.labels)
+    one_largest = np.sum(sizes == sizes.max()) == 1
     if lowest == 0 and here.cv == 0:
         case = "separated"
-    elif lowest > 0 and _is_luck(lowest, curve):
+    elif _is_luck(curve):
         case = "no_signal"
+    elif k == len(tuning.split.train) and not weighted and here.train is not None and one_largest:
+        case = "everyone"
     elif here.cv is None or here.train is None:
         case = "beyond"
     elif here.cv == lowest:
@@ -42,8 +46,10 @@ def on_the_curve(tuning: Tuning, k: int, say: Catalogue) -> str:
     return say(f"curve.{case}", **numbers, **{name: rate(value) for name, value in rates.items()})
 
 
-def side_by_side(panels: list[Errors], say: Catalogue) -> str:
+def side_by_side(panels: list[Errors], curve: ErrorCurve, say: Catalogue) -> str:
     """Which of the three each kind of error would pick."""
+    if _is_luck(curve):
+        return say("compare.no_signal", guess=rate(_error_of_guessing(curve)))
     trains = {each.k: each.train for each in panels if each.train is not None}
     cvs = {each.k: each.cv for each in panels if each.cv is not None}
     picks = [
@@ -59,17 +65,21 @@ def side_by_side(panels: list[Errors], say: Catalogue) -> str:
     )
 
 
-def bias_and_variance(
-    small: tuple[int, Scatter | None], large: tuple[int, Scatter | None], say: Catalogue
-) -> str:
-    (_, at_one), (k, at_k) = small, large
-    if not (at_one and at_k):
+def bias_and_variance(panels: list[tuple[int, Scatter | None]], say: Catalogue) -> str:
+    found = {k: scatter for k, scatter in panels if scatter}
+    if not found:
         return ""
-    sentences = [
-        say("variance.scatter", k=k, small=rate(at_one.variance), large=rate(at_k.variance))
-    ]
-    if at_one.bias is not None:
-        sentences.append(say("variance.miss", k=k, small=rate(at_one.bias), large=rate(at_k.bias)))
+
+    def listed(measure: str) -> str:
+        return say.list(
+            [say("variance.at", k=k, share=rate(getattr(found[k], measure))) for k in sorted(found)]
+        )
+
+    sentences = [say("variance.scatter", shares=listed("variance"))]
+    if all(scatter.bias is not None for scatter in found.values()):
+        sentences.append(say("variance.miss", shares=listed("bias")))
+    elif found[max(found)].variance > min(scatter.variance for scatter in found.values()):
+        sentences.append(say("variance.large_varies"))
     return say("words.space").join(sentences)
 
 
@@ -82,11 +92,15 @@ def inside_a_fold(tuning: Tuning, k: int, fold: int, missed: int, say: Catalogue
 def over_k_and_p(errors: Floats, curve: ErrorCurve, say: Catalogue) -> str:
     row, column = np.unravel_index(errors.argmin(), errors.shape)
     lowest, worst_p = float(errors.min()), float(errors.min(axis=1).max())
-    if lowest > 0 and _is_luck(lowest, curve):
+    if _is_luck(curve):
         return say("grid.no_signal", lowest=rate(lowest), guess=rate(_error_of_guessing(curve)))
     matters = worst_p - lowest > curve.cv_std_error[column]
     return say(
-        "grid.p_matters" if matters else "grid.p_hardly_matters",
+        "grid.p_matters"
+        if matters
+        else "grid.p_same"
+        if rate(worst_p) == rate(lowest)
+        else "grid.p_hardly_matters",
         k=column + 1,
         p=exactly(GRID_P[row]),
         lowest=rate(lowest),
@@ -109,7 +123,7 @@ def notes(scene: Scene, tuning: Tuning, say: Catalogue) -> list[str]:
     if (
         tuning.bayes_error
         and curve.cv_error.min() < tuning.bayes_error
-        and scene.settings.page == "curve"
+        and scene.settings.page in ("curve", "compare")
     ):
         found.append(say("note.below_bayes"))
     if tuning.folds != scene.settings.folds:
@@ -126,6 +140,13 @@ def _error_of_guessing(curve: ErrorCurve) -> float:
     return float(1 - np.bincount(curve.labels).max() / len(curve.labels))
 
 
-def _is_luck(error: float, curve: ErrorCurve) -> bool:
-    guess = _error_of_guessing(curve)
-    return error >= guess - _LUCK * math.sqrt(guess * (1 - guess) / len(curve.labels))
+def _is_luck(curve: ErrorCurve) -> bool:
+    """Whether the best k could have done as well on labels that ignore position (Cohen's kappa)."""
+    counts = curve.confusion(curve.best_k)
+    n, right = counts.sum(), np.trace(counts)
+    truths, answers = counts.sum(axis=1) / n, counts.sum(axis=0) / n
+    by_chance = truths @ answers
+    variance = (by_chance + by_chance**2 - (truths * answers) @ (truths + answers)) / n
+    beats_guessing = right >= counts.sum(axis=1).max() + _FEWEST_GAINED
+    beats_chance = right / n - by_chance > _LUCK * math.sqrt(max(0, variance))
+    return bool(right < n and not (beats_guessing and beats_chance))

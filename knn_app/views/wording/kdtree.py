@@ -1,7 +1,7 @@
 """Each step of a kd-tree in words, with its actual numbers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from knn_app.analysis.stepping import Partition, Search
 from knn_app.datasets import Spot
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
-from knn_app.text.numbers import coordinates, percent, short, told_apart
+from knn_app.text.numbers import percent, told_apart
 from knn_app.views.wording.vote import verdict
 from knn_core import Explanation, Step
 from knn_core.kdtree import Node
@@ -38,12 +38,18 @@ def sorted_values(parts: Partition, node: Node) -> list[tuple[str, bool]]:
     values = np.sort(parts.points.X[node.rows, node.axis])
     middle = len(values) // 2
     first, stop = max(0, middle - _VALUES_EACH_SIDE), middle + _VALUES_EACH_SIDE + 1
-    shown = [(short(value), i == middle) for i, value in enumerate(values[first:stop], first)]
+    shown = [
+        (parts.precision.value(value, node.axis), i == middle)
+        for i, value in enumerate(values[first:stop], first)
+    ]
     return [("…", False)] * (first > 0) + shown + [("…", False)] * (stop < len(values))
 
 
 def medians(parts: Partition, level: list[Node]) -> list[tuple[str, bool]]:
-    shown = [(short(parts.points.X[node.index, node.axis]), True) for node in level[:_MOST_MEDIANS]]
+    shown = [
+        (parts.precision.value(parts.points.X[node.index, node.axis], node.axis), True)
+        for node in level[:_MOST_MEDIANS]
+    ]
     return shown + [("…", False)] * (len(level) > _MOST_MEDIANS)
 
 
@@ -62,13 +68,18 @@ def searching(
         return say("search.leaf", **facts)
     if step.action == "descend":
         side = "left" if parts.scaling.apply(np.array(query))[node.axis] < node.split else "right"
-        own = short(query[node.axis])
+        own = parts.precision.value(query[node.axis], node.axis)
         if own == facts["split"] and step.distance:
             own = f"{query[node.axis]:.12g}"
         return say(f"search.{side}" if step.child else "search.no_child", **facts, own=own)
+
+    def lengths(a: float, b: float) -> list[str]:
+        scaled = (parts.scaling.spread != 1).any()
+        return [say("search.scaled", length=text) if scaled else text for text in told_apart(a, b)]
+
     if step.action == "measure":
-        return _measuring(step, found.steps[number - 1].radius, k, facts, say)
-    gap, radius = told_apart(step.distance, step.radius)
+        return _measuring(step, found.steps[number - 1].radius, k, facts, lengths, say)
+    gap, radius = lengths(step.distance, step.radius)
     facts |= {"gap": gap, "radius": radius, "count": len(step.child.rows) if step.child else 0}
     if step.radius == math.inf:
         return say("search.cross_unfilled", **facts, found=step.measured, k=k)
@@ -77,19 +88,26 @@ def searching(
     return say(f"search.{step.action}", **facts)
 
 
-def _measuring(step: Step, before: float, k: int, facts: dict[str, object], say: Catalogue) -> str:
-    distance, old = told_apart(step.distance, before)
+def _measuring(
+    step: Step,
+    before: float,
+    k: int,
+    facts: dict[str, object],
+    lengths: Callable[[float, float], list[str]],
+    say: Catalogue,
+) -> str:
+    distance, old = lengths(step.distance, before)
     facts = facts | {"distance": distance, "old": old, "count": k}
     if step.measured < k:
         return say("search.joins", **facts, found=step.measured)
     if step.measured == k:
-        return say("search.fills", **facts, radius=told_apart(step.radius, before)[0])
+        return say("search.fills", **facts, radius=lengths(step.radius, before)[0])
     kept = step.index in step.best
     if step.distance == before:
         return say("search.level_kept" if kept else "search.level_dropped", **facts)
     if kept and step.radius == before:
         return say("search.nearer_same_ball", **facts)
-    radius = told_apart(step.radius, before)[0]
+    radius = lengths(step.radius, before)[0]
     return say("search.nearer" if kept else "search.farther", **facts, radius=radius)
 
 
@@ -134,9 +152,9 @@ def findings(costs: Costs, say: Catalogue) -> list[str]:
 def _facts(parts: Partition, node: Node, axes: Sequence[str]) -> dict[str, object]:
     spot = parts.points.X[node.index]
     return {
-        "point": coordinates(spot),
+        "point": parts.precision.point(spot),
         "axis": axes[node.axis],
-        "split": short(spot[node.axis]),
+        "split": parts.precision.value(spot[node.axis], node.axis),
         "depth": node.depth,
         "count": len(node.rows),
     }

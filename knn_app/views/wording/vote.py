@@ -5,6 +5,7 @@ import numpy as np
 from knn_app.analysis.models import scaling_of
 from knn_app.problems import abridged
 from knn_app.scene import Scene
+from knn_app.settings import MEASURED
 from knn_app.text import Catalogue
 from knn_app.text.numbers import percent, rounded
 from knn_core import Explanation, minkowski
@@ -53,9 +54,15 @@ def _tie_break(scene: Scene, vote: Explanation, say: Catalogue) -> str:
     return say("vote.by_rounding" if lead else "vote.by_row", point=point)
 
 
+def class_names(scene: Scene, say: Catalogue) -> tuple[str, ...]:
+    """The built-in species are translated. A visitor's own names never are."""
+    names, known = scene.dataset.class_names, say.entries if scene.settings.data in MEASURED else {}
+    return tuple(known.get(f"name.{name}", name) for name in names)
+
+
 def class_titles(scene: Scene, say: Catalogue) -> list[str]:
     """Each class as a sentence names it: "Gentoo", but "Class B"."""
-    names = scene.dataset.class_names
+    names = class_names(scene, say)
     return [
         abridged(name, 40) if len(name) > 2 else say("words.class", name=name) for name in names
     ]

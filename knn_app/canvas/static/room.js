@@ -1,0 +1,41 @@
+// Fits the app to where it is shown: Streamlit's light or dark theme, and a projector.
+
+const SMALLEST_PAGE = [860, 590]; // presenting magnifies the page until this just fits
+const LESSON_WIDTH = 200;
+
+export class Room {
+  constructor(root, channel) {
+    Object.assign(this, { root, channel });
+    addEventListener("resize", () => this.magnify());
+    // Streamlit follows the system's theme a moment later.
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => setTimeout(() => this.matchTheme(), 300));
+  }
+
+  get dark() {
+    return getComputedStyle(this.root).colorScheme === "dark";
+  }
+
+  restoring() {
+    return [{ op: "theme", dark: (this.told = this.dark) }];
+  }
+
+  matchTheme() {
+    this.root.classList.toggle("knn-dark", this.dark);
+    if (this.dark !== this.told) this.channel.send(...this.restoring());
+  }
+
+  show({ about, lesson }) {
+    this.root.lang = document.documentElement.lang = about.lang;
+    this.root.classList.toggle("knn-presenting", about.present);
+    this.root.classList.toggle("knn-teaching", Boolean(lesson));
+    this.magnify();
+    if (this.dark !== this.root.classList.contains("knn-dark")) this.matchTheme();
+  }
+
+  magnify() {
+    const { classList, style } = this.root;
+    const width = SMALLEST_PAGE[0] + LESSON_WIDTH * classList.contains("knn-teaching");
+    const fits = Math.min(innerWidth / width, innerHeight / SMALLEST_PAGE[1]);
+    style.setProperty("--zoom", classList.contains("knn-presenting") ? Math.max(1, fits).toFixed(2) : 1);
+  }
+}

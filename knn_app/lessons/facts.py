@@ -1,0 +1,259 @@
+"""What a lesson can ask about a scene, such as `cv_error k=1`, and conditions on the answers."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knn_app.analysis import costs, tuning
+from knn_app.analysis.memo import Memo
+from knn_app.analysis.models import fit, mistakes, scaling_of
+from knn_app.analysis.resampling import variance_and_bias_of
+from knn_app.analysis.stepping import partition, search
+from knn_app.datasets import Spot
+from knn_app.scene import Scene
+from knn_app.settings import KINDS, MAX_POINTS, Number
+from knn_app.text import Catalogue, numbers
+from knn_app.viewport import Screen, Viewport, Window
+from knn_app.views.wording.vote import class_titles
+from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
+
+
+class Unknown(ValueError):
+    """A question that cannot be understood."""
+
+
+class Asked:
+    """A scene, and the question's words that are not settings. The rest is worked out on demand."""
+
+    def __init__(self, scene: Scene, words: dict[str, str]) -> None:
+        self.scene, self.points, self.settings, self._words = (
+            scene,
+            scene.points,
+            scene.settings,
+            words,
+        )
+        self.query = scene.queries[scene.active]
+
+    def word(self, name: str) -> str:
+        if name not in self._words:
+            raise Unknown(f"it needs {name}=…")
+        return self._words[name]
+
+    def whole(self, name: str, most: int) -> int:
+        return int(Number(1, most, whole=True).parse(self.word(name)))
+
+    def label(self) -> int:
+        return self.scene.dataset.class_names.index(self.word("class"))
+
+    def model(self) -> KNNClassifier:
+        return fit(self.points, self.settings.k, self.settings.rules)
+
+    def vote(self) -> Explanation:
+        return self.model().explain(self.query)
+
+    def spot(self, row: int) -> Spot:
+        x, y = self.points.X[row].tolist()
+        return x, y
+
+    def distance(self, row: int, p: float) -> float:
+        ends = scaling_of(self.points, self.settings.standardize).apply(
+            np.array([self.spot(row), self.query])
+        )
+        return float(minkowski(ends[0], ends[1], p))
+
+    def tuned(self) -> tuning.Tuning:
+        return tuning.tune(
+            self.scene.with_setting("reveal", 1), Memo(), lambda task: lambda done: None
+        )
+
+    def steps(self, action: str) -> list[Step]:
+        parts = partition(self.points, self.settings.standardize)
+        found = search(parts, self.query, self.settings.k, self.settings.p)
+        return [step for step in found.steps if step.action == action]
+
+    def trial(self) -> Any:
+        features = self.whole("dimensions", costs.DIMENSIONS[-1])
+        return costs.cube_trial(
+            costs.CUBE_POINTS, features, costs.QUERIES, int(self.settings.seek), self.settings.p
+        )
+
+
+def _cv_error(asked: Asked) -> float:
+    """Of one k, so that it is quick enough to follow a drawing."""
+    settings, train = asked.settings, tuning.split_of(asked.scene, Memo()).train
+    k, folds = settings.k, tuning.folds_for(settings, len(train))
+    curve = error_curve(
+        train.X, train.y, k, folds=tuning.as_folds(folds), **settings.rules._asdict()
+    )
+    return float(curve.cv_error[k - 1])
+
+
+def _area(asked: Asked) -> float:
+    model, viewport = asked.model(), Viewport(Window.around(asked.scene), Screen(400, 300))
+    labels = decision_regions(model, *viewport.pixel_centres(1)).labels
+    return float(np.mean(model.classes_[labels] == asked.label()))
+
+
+def _crossover(asked: Asked) -> float:
+    """The p at which the first two points are equally near, by bisection."""
+
+    def first_is_nearer(p: float) -> bool:
+        return asked.distance(0, p) < asked.distance(1, p)
+
+    low, high = 1.0, 100.0
+    if first_is_nearer(low) == first_is_nearer(high):
+        raise ValueError("the nearer of the first two points is the same for every p")
+    while high - low > 1e-9:
+        middle = (low + high) / 2
+        low, high = (
+            (middle, high) if first_is_nearer(middle) == first_is_nearer(low) else (low, middle)
+        )
+    return low
+
+
+def _test_errors(asked: Asked) -> Any:
+    errors = asked.tuned().test_error
+    if errors is None:
+        raise ValueError("these points have no test set; add holdout=1")
+    return errors
+
+
+def _scatter(asked: Asked) -> tuple[float, float | None]:
+    split = tuning.split_of(asked.scene, Memo())
+    return variance_and_bias_of(split, asked.settings.k, asked.settings.rules)
+
+
+def _node(asked: Asked) -> Spot:
+    parts = partition(asked.points, asked.settings.standardize)
+    return asked.spot(parts.rows[asked.whole("number", len(asked.points)) - 1])
+
+
+class Fact(NamedTuple):
+    kind: str  # how it is written
+    find: Callable[[Asked], Any]
+
+
+FACTS = {
+    "n": Fact("count", lambda asked: len(asked.points)),
+    "k": Fact("count", lambda asked: asked.settings.k),
+    "size": Fact("count", lambda asked: np.sum(asked.points.y == asked.label())),
+    "second_size": Fact(
+        "count", lambda asked: np.sort(np.bincount(asked.points.y, minlength=2))[-2]
+    ),
+    "spread_ratio": Fact(
+        "count", lambda asked: asked.points.X[:, 1].std() / asked.points.X[:, 0].std()
+    ),
+    "winner": Fact("class", lambda asked: asked.vote().winner),
+    "votes": Fact("count", lambda asked: np.sum(asked.vote().labels == asked.label())),
+    "tied": Fact("count", lambda asked: len(asked.vote().tied)),
+    "radius": Fact("length", lambda asked: asked.vote().distances[-1]),
+    "nearest": Fact("point", lambda asked: asked.spot(asked.vote().rows[0])),
+    "distance": Fact(
+        "length", lambda asked: asked.distance(asked.whole("row", MAX_POINTS) - 1, asked.settings.p)
+    ),
+    "crossover_p": Fact("fine", _crossover),
+    "area": Fact("rate", _area),
+    "train_error": Fact(
+        "rate", lambda asked: len(mistakes(asked.model(), asked.points)) / len(asked.points)
+    ),
+    "cv_error": Fact("rate", _cv_error),
+    "best_k": Fact("count", lambda asked: asked.tuned().curve.best_k),
+    "test_error": Fact("rate", lambda asked: _test_errors(asked)[asked.settings.k - 1]),
+    "lowest_test_error": Fact("rate", lambda asked: _test_errors(asked).min()),
+    "test_size": Fact("count", lambda asked: len(tuning.split_of(asked.scene, Memo()).test or ())),
+    "bayes_error": Fact("rate", lambda asked: asked.tuned().bayes_error),
+    "variance": Fact("rate", lambda asked: _scatter(asked)[0]),
+    "bias": Fact("rate", lambda asked: _scatter(asked)[1]),
+    "node": Fact("point", _node),
+    "first_measured": Fact("point", lambda asked: asked.spot(asked.steps("measure")[0].index)),
+    "measured": Fact("count", lambda asked: len(asked.steps("measure"))),
+    "crossings": Fact("count", lambda asked: len(asked.steps("cross"))),
+    "tree_distances": Fact("count", lambda asked: asked.trial().distances),
+    "nearest_over_farthest": Fact(
+        "rate", lambda asked: asked.trial().nearest / asked.trial().farthest
+    ),
+}
+_WORDS = {"class", "row", "number", "dimensions"}
+_SIGNS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_COMPARISON = re.compile(rf"(.+?) +({'|'.join(_SIGNS)}) +(.+)")
+
+
+class Answer(NamedTuple):
+    kind: str
+    value: Any  # None if these points do not have it
+
+    def tell(self, scene: Scene, say: Catalogue) -> str:
+        if self.value is None:
+            return "–"
+        writers: dict[str, Callable[[Any], str]] = {
+            "count": lambda value: f"{value:,.0f}",
+            "length": lambda value: numbers.rounded(value, 2).removesuffix(".00"),
+            "fine": numbers.rounded,
+            "rate": lambda value: numbers.rate(value).replace(".0%", "%"),
+            "point": numbers.Precision.of(scene.points.X).point,
+            "class": lambda value: class_titles(scene, say)[value],
+        }
+        return writers[self.kind](self.value)
+
+
+Ask = Callable[[str], Answer]
+
+
+def answer(question: str, scene: Scene) -> Answer:
+    """`question` is a fact's name, then any settings to change first, such as `radius k=3 p=1`."""
+    name, *pairs = question.split() or [""]
+    if name not in FACTS:
+        raise Unknown(f"there is no fact “{name}”. The facts are: {', '.join(FACTS)}")
+    words = dict(pair.partition("=")[::2] for pair in pairs)
+    for word, text in words.items():
+        try:
+            scene = scene if word in _WORDS else scene.with_setting(word, text)
+        except (ValueError, KeyError):
+            problem = "cannot have that value" if word in KINDS else "is not a setting"
+            raise Unknown(f"in “{word}={text}”, {word} {problem}") from None
+    try:
+        value = FACTS[name].find(Asked(scene, words))
+    except Unknown as error:
+        raise Unknown(f"{name}: {error}") from None
+    except (ValueError, ArithmeticError, IndexError):
+        value = None
+    missing = isinstance(value, float) and not math.isfinite(value)
+    return Answer(FACTS[name].kind, None if missing else value)
+
+
+def holds(condition: str, scene: Scene, ask: Ask) -> bool:
+    """Such as `winner == A`, `cv_error k=1 > 10%` or `bias k=1 < bias k=99 and tied == 0`."""
+    return all([_compares(part, scene, ask) for part in condition.split(" and ")])  # noqa: C419
+
+
+def _compares(comparison: str, scene: Scene, ask: Ask) -> bool:
+    match = _COMPARISON.fullmatch(comparison.strip())
+    if not match:
+        raise Unknown(f"“{comparison}” is not a comparison, such as “cv_error < 10%”")
+    left, sign, text = ask(match[1]), match[2], match[3]
+    right: Any
+    try:
+        if text.split()[0] in FACTS:
+            right = ask(text).value
+        elif left.kind == "class":
+            right = scene.dataset.class_names.index(text)
+        elif left.kind == "point":
+            right = tuple(map(float, text.strip("()").split(",")))
+        else:
+            right = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return None not in (left.value, right) and bool(_SIGNS[sign](left.value, right))
+    except Unknown:
+        raise
+    except (ValueError, TypeError):
+        raise Unknown(f"{match[1]} cannot be compared with “{text}”") from None

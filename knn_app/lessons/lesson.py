@@ -1,0 +1,70 @@
+"""A lesson is a few steps. Each sets a scene, asks what a change will do, and then makes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from markupsafe import Markup
+
+from knn_app.lessons.facts import Answer, answer, holds
+from knn_app.lessons.prose import to_html
+from knn_app.scene import Scene
+from knn_app.text import Catalogue
+from knn_app.viewport import Window
+
+Text = Mapping[str, str]  # by language
+
+
+@dataclass(frozen=True, eq=False)
+class Staged:
+    """A scene that remembers its facts, so that a class works each out once."""
+
+    scene: Scene
+    _answers: dict[str, Answer] = field(default_factory=dict)
+
+    def ask(self, question: str) -> Answer:
+        if question not in self._answers:
+            self._answers[question] = answer(question, self.scene)
+        return self._answers[question]
+
+    def holds(self, condition: str) -> bool:
+        return holds(condition, self.scene, self.ask)
+
+    def tell(self, text: Text, lang: str, say: Catalogue) -> Markup:
+        """In another language, if the lesson lacks this one."""
+        return to_html(text.get(lang) or next(iter(text.values())), partial(self._fact, say))
+
+    def _fact(self, say: Catalogue, question: str) -> str:
+        return self.ask(question).tell(self.scene, say)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A choice or a goal: its words, and the condition under which they are true."""
+
+    text: Text
+    when: str
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    before: Staged
+    after: Staged
+    window: Window | None
+    say: Text
+    ask: Text | None
+    choices: list[Claim]
+    answer: Text | None
+    checks: list[str]  # conditions that the words rely on
+    goals: list[Claim]  # scored on whatever the student has drawn
+
+    @property
+    def right_choices(self) -> list[int]:
+        return [i for i, choice in enumerate(self.choices) if self.after.holds(choice.when)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    title: Text
+    steps: list[Step]

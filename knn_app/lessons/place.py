@@ -1,0 +1,49 @@
+"""Where a visitor is in a lesson, and how a link says so: ?lesson=vote&part=2"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from knn_app.lessons.lesson import Lesson, Step
+from knn_app.links import Fault, Ignored
+from knn_app.scene import Scene
+from knn_app.settings import Choice, Number, Settings
+
+LINK_NAMES = ("lesson", "part", "revealed")
+
+
+@dataclass(frozen=True)
+class Place:
+    lesson: Lesson
+    part: int = 1
+    revealed: bool = False
+    guess: int | None = None
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.part - 1]
+
+    def scene(self, visitor: Settings) -> Scene:
+        return (self.step.after if self.revealed else self.step.before).scene.for_visitor(visitor)
+
+    def link_parts(self) -> dict[str, str]:
+        parts = {"lesson": self.lesson.name, "part": str(self.part)}
+        return parts | ({"revealed": "1"} if self.revealed else {})
+
+
+def find_place(
+    given: Mapping[str, str], lessons: Mapping[str, Lesson]
+) -> tuple[Place | None, list[Fault]]:
+    """A lesson is known by its name or by its number."""
+    if "lesson" not in given:
+        return None, []
+    numbered = {str(number): lesson for number, lesson in enumerate(lessons.values(), start=1)}
+    lesson = (numbered | dict(lessons)).get(given["lesson"].strip().lower())
+    if not lesson:
+        return None, [Ignored("lesson", given["lesson"], Choice(tuple(lessons)))]
+    parts = Number(1, len(lesson.steps), whole=True)
+    try:
+        return Place(
+            lesson, int(parts.parse(given.get("part", "1"))), given.get("revealed") == "1"
+        ), []
+    except ValueError:
+        return Place(lesson), [Ignored("part", given["part"], parts)]

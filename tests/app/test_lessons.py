@@ -1,0 +1,247 @@
+"""The lessons: each figure against scikit-learn and SciPy, and mistakes in a lecturer's files."""
+
+import re
+import subprocess
+from html import unescape
+
+import numpy as np
+import pytest
+from driver import KNN_LAB
+from frames import FrameMaker, workspace_of
+from scipy import optimize, stats
+from scipy.spatial.distance import minkowski
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from knn_app.lessons.reading import BUILT_IN, LessonError, read_lessons, verify
+from knn_app.links import parse
+from knn_app.settings import LANGUAGES
+from knn_app.workspace import Workspace
+from knn_core import hold_out, make_population, stratified_folds
+
+LESSONS = read_lessons()
+FILES = sorted(BUILT_IN.glob("*.toml"))
+
+
+def texts(step):
+    claims = [claim.text for claim in (*step.choices, *step.goals)]
+    return [text for text in (step.say, step.ask, step.answer, *claims) if text]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_fact_exists_every_claim_holds_and_one_choice_is_right(name):
+    verify(LESSONS[name])
+    assert all(len(step.right_choices) == 1 for step in LESSONS[name].steps if not step.goals)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_both_languages_are_whole_and_quote_the_same_facts(name):
+    for text in [LESSONS[name].title, *(t for step in LESSONS[name].steps for t in texts(step))]:
+        assert set(text) == set(LANGUAGES)
+        en, zh = (set(re.findall(r"\{.*?\}|\d+(?:\.\d+)?", text[lang])) for lang in LANGUAGES)
+        assert en == zh
+        assert re.search("[一-鿿]", text["zh"]) or not re.search("[a-z]{3}", text["en"])
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_no_result_is_typed_into_the_prose(path):
+    """A number in a step's words is one that the step's own scene, facts or conditions use."""
+    named = {"3.1", "3.2", "10", "20", "1"}  # the book's sections, folds, samples, and one
+    for source in path.read_text("utf-8").split("[[step]]")[1:]:
+        prose = " ".join(re.findall(r"^(?:say|ask|answer)\.en = (.*)", source, re.M))
+        given = re.sub(r"(?m)^(say|ask|answer)\..*", "", source) + " ".join(
+            re.findall("{.*?}", prose)
+        )
+        given += " 3 4.5" * ("six-points" in source)
+        typed = re.findall(r"\d+(?:\.\d+)?", re.sub(r"\$\$.*?\$\$|{.*?}", "", prose))
+        assert set(typed) - named <= set(re.findall(r"\d+(?:\.\d+)?", given))
+
+
+def told(name, part, question, when="after"):
+    return getattr(LESSONS[name].steps[part - 1], when).ask(question).value
+
+
+def test_the_worked_examples_are_the_published_ones():
+    assert [told("vote", part, "winner") + 1 for part in (1, 2, 3)] == [1, 3, 1]
+    for p in (1, 2, 3):
+        assert told("near", 1, f"distance row=2 p={p}") == pytest.approx(
+            minkowski((1, 1), (4, 4), p)
+        )
+    crossing = optimize.brentq(lambda p: minkowski((1, 1), (4, 4), p) - 4, 1, 9)
+    assert told("near", 3, "crossover_p") == pytest.approx(crossing)
+    assert [told("tree", 1, f"node number={i}") for i in (1, 2)] == [(7, 2), (5, 4)]
+    book = {"first_measured": (4, 7), "measured": 4, "nearest": (2, 3), "radius": 3.25**0.5}
+    assert {name: told("tree", 4, name) for name in book} == book
+
+
+def test_the_error_rates_are_scikit_learns():
+    moons = make_population("moons", noise=0.35)
+    (X, y), test = moons.sample(200), moons.sample(10_000, draw=1)
+    folds = PredefinedSplit(stratified_folds(y))
+    for k in (1, 15, 27):
+        peer = KNeighborsClassifier(k).fit(X, y)
+        expected = [
+            peer.score(X, y),
+            peer.score(*test),
+            cross_val_score(peer, X, y, cv=folds).mean(),
+        ]
+        for lesson, part in (("memorise", 3), ("choose", 2)):
+            found = [told(lesson, part, f"{kind}_error k={k}") for kind in ("train", "test", "cv")]
+            assert found == pytest.approx(1 - np.array(expected))
+
+    points = LESSONS["units"].steps[1].after.scene.points
+    folds = PredefinedSplit(stratified_folds(points.y))
+    peer = make_pipeline(StandardScaler(), KNeighborsClassifier(9))
+    score = cross_val_score(peer, points.X, points.y, cv=folds).mean()
+    assert told("units", 2, "cv_error ties=first") == pytest.approx(1 - score)
+    assert told("units", 1, "winner") == peer.fit(points.X, points.y).predict([(50, 3700)])
+
+    points = LESSONS["choose"].steps[2].after.scene.points
+    train, held = points[~hold_out(points.y)], points[hold_out(points.y)]
+    scores = [
+        KNeighborsClassifier(k).fit(train.X, train.y).score(held.X, held.y) for k in range(1, 61)
+    ]
+    assert told("choose", 3, "lowest_test_error ties=first") == pytest.approx(1 - max(scores))
+
+
+def test_bias_and_variance_are_those_of_twenty_scikit_learn_models():
+    moons = make_population("moons")
+    places = moons.sample(10_000, draw=1)[0][np.linspace(0, 9999, 1000).astype(int)]
+    samples = [moons.sample(200, draw) for draw in (0, *range(2, 21))]
+    for k in (1, 101):
+        answers = np.array([KNeighborsClassifier(k).fit(*each).predict(places) for each in samples])
+        usual = stats.mode(answers).mode
+        assert told("forget", 3, f"variance k={k}") == pytest.approx(np.mean(answers != usual))
+        best = moons.posterior(places).argmax(axis=1)
+        assert told("forget", 3, f"bias k={k}") == pytest.approx(np.mean(usual != best))
+
+
+def test_the_challenge_is_scored_live_and_can_be_won():
+    workspace, frames = workspace_of(lesson="challenge"), FrameMaker()
+    assert "0 of 4 goals" in frames.make(workspace)["lesson"]
+    # Each stray point is the nearest neighbour of the four around it.
+    for side, label in ((-2, 0), (2, 1)):
+        for row in (-2, 0, 2):
+            cross = np.array([(0.2, 0), (-0.2, 0), (0, 0.2), (0, -0.2)]) + (side, row)  # noqa: RUF005
+            extra = [(side + dx, row + 0.8) for dx in (-0.3, 0, 0.3)]
+            for path, each in (([*cross.tolist(), *extra], label), ([(side, row)], 1 - label)):
+                workspace.apply({"op": "add", "path": path, "reach": 0, "label": each})
+    card = frames.make(workspace)["lesson"]
+    assert "You did it" in card
+    assert re.findall("<b>(.*?)</b>", card) == ["48", "24", "62.5%", "12.5%"]
+
+
+def test_a_lesson_keeps_the_visitors_drawing_even_through_a_refresh():
+    workspace = workspace_of([(1, 2), (3, 4)], [0, 1], k=7)
+    workspace.apply({"op": "lesson", "name": "near", "part": 2})
+    workspace.apply({"op": "guess", "choice": 0})
+    frame = FrameMaker().make(workspace)
+    assert frame["address"] == "lesson=near&part=2&revealed=1&v=1"
+    assert "Not quite" in frame["lesson"]
+    workspace.apply({"op": "add", "path": [(0, 0)], "reach": 0, "label": 0})
+    again = Workspace({})
+    again.apply({"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
+    assert (again.place.part, again.scene.settings.p, len(again.scene.points)) == (2, 3, 3)
+    for each in (workspace, again):
+        each.apply({"op": "leave"})
+        assert (each.scene.points.X.tolist(), each.scene.settings.k) == ([[1, 2], [3, 4]], 7)
+
+
+def test_each_step_has_a_link_and_a_wrong_one_is_named():
+    assert Workspace(parse("lesson=7&part=3&lang=zh")).scene.settings.page == "search"
+    for link in ("lesson=nothing", "lesson=vote&part=9"):
+        assert "Ignored" in FrameMaker().make(Workspace(parse(link)))["over"]
+
+
+OWN = """title = "Mine <b>"
+[[step]]
+scene = "http://example.org/?data=iris&k=3"
+say = 'There are {n} <i>flowers</i> at \\$5, and $a < b \\text{<u>}$.'
+ask = "Which?"
+choices = [{ text = "Few", when = "n < 9" }, { text = "Many", when = "n >= 9" }]
+reveal = "k=5"
+answer = "It is {winner}."
+"""
+
+
+def test_a_lecturers_own_lesson_needs_one_language_and_stays_text(tmp_path):
+    (tmp_path / "01 Mine.TOML").write_text(OWN, encoding="utf-8-sig")
+    workspace = Workspace({"lesson": "mine"}, "zh", read_lessons(tmp_path))
+    card = FrameMaker().make(workspace)["lesson"]
+    assert "There are <b>150</b> <i>flowers</i> at $5" in unescape(card)
+    assert not re.search("<i>|<u>|Mine <b>", card)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("title =", "titel =", "titel: there is no such field"),
+        ('"Which?"', '"Which?', "cannot be read as TOML.*line 5"),
+        ("k=3", "k=three", "step 1, scene: Ignored k=three"),
+        ('"k=5"', '"kk=5"', "step 1, reveal: Ignored kk=5"),
+        ("{winner}", "{winer}", "step 1, answer: there is no fact “winer”"),
+        ("{winner}", "{votes}", "step 1, answer: votes: it needs class="),
+        ("{winner}", "{bayes_error}", "step 1, answer: this scene has no “bayes_error”"),
+        ("{n}", "{n k=0}", "step 1, say: in “k=0”"),
+        ("a < b", "\\frac{", "step 1, say: the formula"),
+        ("\\$5", "5} ", "step 1, say: a } has no partner"),
+        ("n < 9", "n > 9", "step 1, choices: exactly one must be true, but 2 are"),
+        ("n < 9", "n is 9", "step 1, choices: “n is 9” is not a comparison"),
+        (', when = "n < 9"', "", "step 1, choices, number 1, when: it is missing"),
+        ('answer = "It is {winner}."', "", "step 1, answer: it is missing"),
+        ("ask =", "points = [[1, 2]]\nask =", "step 1, points:"),
+        ("ask =", 'check = ["k == 3"]\nask =', "step 1, check: “k == 3” is not true"),
+        ("ask =", "ask.fr =", "step 1, ask, fr: there is no such field"),
+    ],
+)
+def test_a_mistake_is_reported_by_file_and_field(tmp_path, old, new, says):
+    (tmp_path / "mine.toml").write_text(OWN.replace(old, new), encoding="utf-8")
+    with pytest.raises(LessonError, match=f"^mine.toml[,:] .*{says}"):
+        read_lessons(tmp_path)
+
+
+def test_a_mangled_lesson_loads_or_gets_a_message(tmp_path):
+    rng, loaded = np.random.default_rng(0), 0
+    junk = [
+        "",
+        "1",
+        "-1",
+        "nan",
+        '""',
+        "[]",
+        "[[]]",
+        "{}",
+        "[1]",
+        '["x"]',
+        "[{}]",
+        "true",
+        "$",
+        "{",
+        "1e999",
+    ]
+    for trial in range(400):
+        text = FILES[[0, 1, 6, 8][trial % 4]].read_text("utf-8")
+        pattern = [r"(?<== ).*", r"[\w.]+", r'"[^"\n]*"'][trial % 3]
+        spot = rng.choice(list(re.finditer(pattern, text)))
+        (folder := tmp_path / str(trial)).mkdir()
+        (folder / "a.toml").write_text(
+            text[: spot.start()] + rng.choice(junk) + text[spot.end() :], "utf-8"
+        )
+        try:
+            loaded += len(read_lessons(folder))
+        except LessonError as error:
+            assert str(error).startswith("a.toml")
+    assert 0 < loaded < 400
+
+
+def test_the_command_copies_the_lessons_and_names_a_mistake(tmp_path):
+    subprocess.run([KNN_LAB, "--copy-lessons", tmp_path / "mine"], check=True, capture_output=True)
+    path = tmp_path / "mine" / FILES[0].name
+    path.write_text(path.read_text("utf-8").replace("{nearest}", "{nearst}"), "utf-8")
+    run = subprocess.run(
+        [KNN_LAB, "--lessons", path.parent], capture_output=True, encoding="utf-8", timeout=60
+    )
+    assert (run.returncode, "Traceback" in run.stderr) == (1, False)
+    assert "1-vote.toml, step 1, say: there is no fact" in run.stderr

@@ -1,0 +1,181 @@
+"""Lessons, presenting, the keyboard, screen readers, themes, and other people's pages."""
+
+import re
+import shutil
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from driver import CHECKOUT, KNN_LAB, LAPTOP, PHONE, free_port, serving
+from playwright.sync_api import expect
+
+from knn_app.lessons.reading import read_lessons
+from knn_app.settings import PAGES
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_clicker_goes_through_every_lesson(visit, lang):
+    lab = visit(f"lesson=1&lang={lang}")
+    lab.page.add_style_tag(content=".knn-icon { visibility: hidden }")  # their text is their name
+    for lesson in read_lessons().values():
+        for part, step in enumerate(lesson.steps, start=1):
+            expect(lab.page).to_have_url(re.compile(f"lesson={lesson.name}&part={part}&(lang|v)"))
+            if step.ask:
+                expect(lab.page.locator(".knn-answer")).to_have_count(0)
+                lab.page.locator(".knn-choices button").nth(step.right_choices[0]).click()
+                assert lab.text(".knn-answer strong") in ("Right.", "答对了。")
+                assert lab.number("points") > 0
+                expect(lab.page.locator(".knn-answer")).to_be_in_viewport(ratio=0.99)
+                lab.page.keyboard.press("PageDown")
+            words = re.sub("k?NN|kd|scikit-learn|English|SD", "", lab.text(".knn"))
+            assert lang == "en" or not re.search("[a-z]{4}", words)
+
+
+def test_a_lesson_leaves_the_drawing_alone(visit):
+    lab = visit("data=blank")
+    lab.click((1, 1))
+    drawn = lab.points()
+    lab.press("Lessons")
+    lab.page.get_by_role("button", name="Units matter").click()
+    lab.expect_points(342)
+    lab.page.reload()
+    lab.expect_points(342)
+    lab.press("Leave the lesson")
+    assert lab.points() == drawn
+
+
+def test_a_lecturers_folder_takes_the_place_of_the_lessons(visit, tmp_path):
+    example = re.search(
+        r"```toml\n(.*?)```", (CHECKOUT / "docs/teaching.md").read_text("utf-8"), re.S
+    )
+    (tmp_path / "mine.toml").write_text(example[1], encoding="utf-8")
+    port = free_port()
+    with serving([KNN_LAB, "--no-browser", "--port", port, "--lessons", tmp_path], port) as address:
+        lab = visit("lesson=mine", address=address)
+        lab.press("Show me")
+        assert "%" in lab.text(".knn-answer")
+
+
+def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
+    lab = visit("data=blank")
+    before = lab.canvas.bounding_box()
+    lab.page.keyboard.press("p")
+    expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
+    lab.page.wait_for_timeout(500)
+    box = lab.canvas.bounding_box()
+    assert box["width"] * box["height"] > 1.4 * before["width"] * before["height"]
+    expect(lab.canvas).to_be_in_viewport(ratio=0.99)
+    lab.click((2.5, -1.5))
+    np.testing.assert_allclose(lab.points(), [(2.5, -1.5, 0)], atol=1e-3)
+
+
+def test_points_and_the_query_from_the_keyboard_with_the_result_announced(visit):
+    lab = visit("data=blank")
+    lab.canvas.focus()
+    press = lab.page.keyboard.press
+    for key in ["Enter", "2", *["ArrowUp"] * 6, "Enter"]:
+        press(key)
+    (x, y, a), (same_x, higher, b) = lab.points()
+    assert (a, b, same_x) == (0, 1, x)
+    assert "Class A wins" in lab.page.locator("[data-result]").text_content()
+    for _ in range(6):
+        press("Shift+ArrowUp")
+    assert lab.queries()[0] == pytest.approx((0, higher - y), abs=0.01)
+    assert "Class B wins" in lab.page.locator("[data-result]").text_content()
+    for key in ["m", "Enter", *["ArrowRight"] * 3, "Enter", "]"]:
+        press(key)
+    assert (lab.points()[1][0] > x, lab.number("k")) == (True, 2)
+    for key in ["e", "Enter", "?"]:
+        press(key)
+    assert lab.number("points") == 1
+    expect(lab.page.get_by_role("dialog")).to_contain_text("Move the cursor")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, scheme):
+    links = [f"page={page}&data=iris&holdout=1&step=9" for page in PAGES]
+    for link in [
+        *links,
+        "page=compare&k=x",
+        "lesson=1&part=2&revealed=1",
+        "lesson=9",
+        "page=curve&data=blank",
+    ]:
+        lab = visit(link, color_scheme=scheme)
+        for key in (
+            ["", "l", "Escape", "?"]
+            if link == "lesson=9"
+            else ["", "Share"]
+            if "k=x" in link
+            else [""]
+        ):
+            if key:
+                lab.press(key) if key == "Share" else lab.page.keyboard.press(key)
+                lab.page.wait_for_timeout(200)
+                lab.wait()
+            found = Axe().run(lab.page, ".knn").response["violations"]
+            serious = [
+                (v["id"], v["nodes"][0]["html"])
+                for v in found
+                if v["impact"] in ("serious", "critical")
+            ]
+            assert serious == [], link
+        lab.page.goto("about:blank")
+
+
+def test_the_page_follows_the_systems_theme(visit):
+    lab = visit(color_scheme="dark")
+    assert lab.read("graph.layout.font.color") == "#e8ecf3"
+    lab.page.emulate_media(color_scheme="light")
+    expect(lab.page.locator(".knn-dark")).to_have_count(0)
+    assert lab.read("graph.layout.font.color") == "#1b2230"
+
+
+def test_the_language_switch_keeps_the_scene(visit):
+    lab = visit("data=blank")
+    lab.click((1, 1))
+    drawn = lab.points()
+    lab.press("中文")
+    expect(lab.page.get_by_role("button", name="企鹅")).to_be_visible()
+    assert lab.points() == drawn
+
+
+def test_developer_chrome_is_hidden_and_a_lessons_plot_is_on_a_phones_first_screen(visit):
+    expect(visit().page.get_by_test_id(re.compile("stMainMenu|Deploy"))).to_have_count(0)
+    expect(visit("lesson=1", PHONE).canvas).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_app_works_inside_another_sites_page(chromium, server, tmp_path):
+    (tmp_path / "course.html").write_text(
+        f'<iframe src="{server}?embed=true&data=blank" width=1200 height=700>'
+    )
+    page = chromium.new_page(**LAPTOP)
+    page.goto((tmp_path / "course.html").as_uri())
+    canvas = page.frame_locator("iframe").locator("[data-knn-canvas][data-k]")
+    canvas.click(position={"x": 200, "y": 100})
+    expect(canvas).to_have_attribute("data-points", "1")
+    expect(canvas).to_be_in_viewport(ratio=0.99)
+    page.close()
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="no nginx on PATH")
+def test_the_documented_proxy_serves_the_app_under_a_sub_path(visit, server, tmp_path):
+    location = re.search(
+        r"```nginx\n(.*?)```", (CHECKOUT / "docs/teaching.md").read_text("utf-8"), re.S
+    )
+    port, kinds = free_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (tmp_path / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off;"
+        + "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+        + f"server {{ listen 127.0.0.1:{port};"
+        + location[1].replace("http://127.0.0.1:8501/", server)
+        + "} }"
+    )
+    with serving(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"], port) as proxy:
+        lab = visit("data=blank", address=f"{proxy}knn/")
+        lab.click((1, 1))
+        lab.page.reload()
+        lab.press("Share")
+        link = lab.page.get_by_label("Link to this scene").input_value()
+        assert link.startswith(f"{proxy}knn/?data=blank")
+        assert visit(link.partition("?")[2], address=f"{proxy}knn/").number("points") == 1
