@@ -3,20 +3,21 @@
     uv run python benchmarks/browser.py
 
 Key: the median time from an arrow key on k to the painted frame, for k from 6 to 17.
-Drags: new frames a second while the pointer keeps moving.
+Drags: new frames a second while the pointer keeps moving, and that over the demo's rate, which
+is one frame for each of its key times.
 """
 
 import math
 import statistics
 import sys
-import tempfile
 import time
 from pathlib import Path
 
+from peers import usual_demo
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from driver import GRAPH, LAPTOP, Lab, find_chromium, free_port, knn_lab, serving
+from driver import GRAPH, LAPTOP, Lab, find_chromium, knn_lab
 
 SIZES = [20, 200, 2000, 20000]
 SEED = 7
@@ -75,22 +76,13 @@ def time_theirs(page, address, n):
 
 
 def main():
-    port = free_port()
-    demo = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("usual_demo.py")]
-    demo += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    demo += ["--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
-    with (
-        tempfile.TemporaryDirectory() as elsewhere,  # so that the demo does not read our settings
-        serving(demo, port, cwd=elsewhere) as theirs,
-        knn_lab() as ours,
-        sync_playwright() as playwright,
-    ):
+    with usual_demo() as theirs, knn_lab() as ours, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium()).new_page(**LAPTOP)
-        print("points  key ms  demo ms  ratio   frames/s dragging: query  point      p      k")
+        print("points  key ms  demo ms  ratio   frames/s dragging the query, a point, p and k")
         for n in SIZES:
             (key, *drags), peer = time_ours(page, ours, n), time_theirs(page, theirs, n)
-            rates = " ".join(f"{rate:6.0f}" for rate in drags)
-            print(f"{n:6} {key:7.0f} {peer:8.0f} {peer / key:5.1f}× {'':19}{rates}", flush=True)
+            rates = " ".join(f"{rate:4.0f} ({rate * peer / 1000:4.1f}×)" for rate in drags)
+            print(f"{n:6} {key:7.0f} {peer:8.0f} {peer / key:5.1f}×   {rates}", flush=True)
 
 
 if __name__ == "__main__":

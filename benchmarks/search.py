@@ -1,12 +1,13 @@
 """The scan, the kd-tree, and what algorithm="auto" makes of them, beside scikit-learn.
 
-    uv run python benchmarks/search.py
+    uv run python benchmarks/search.py [FEATURES]
 
 Each time is one fit and one predict on Gaussian points.
 """
 
 import itertools
 import statistics
+import sys
 
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
@@ -24,15 +25,20 @@ def main():
     regrets, ratios = [], []
     print("features points queries   k    scan  kdtree    auto sklearn (ms)")
     for features, n, queries, k in itertools.product(
-        [2, 3, 6], [50, 700, 12000], [1, 150, 4000], [1, 25]
+        [int(sys.argv[1]) if sys.argv[1:] else 2],
+        [20, 300, 3000, 20_000],
+        [1, 150, 3000, 20_000],
+        [1, 9, 50],
     ):
         X, Q = rng.normal(size=(n, features)), rng.normal(size=(queries, features))
         data = X, rng.integers(0, 3, n), Q
         scan, tree, auto = (
             milliseconds(KNNClassifier(k, algorithm=name), *data)
+            if name != "scan" or n * queries < 1e8
+            else np.inf
             for name in ("scan", "kdtree", "auto")
         )
-        peer = milliseconds(KNeighborsClassifier(k), *data)
+        peer = milliseconds(KNeighborsClassifier(min(k, n)), *data)
         regrets.append(auto / min(scan, tree))
         ratios.append(peer / auto)
         times = " ".join(f"{time:7.1f}" for time in (scan, tree, auto, peer))

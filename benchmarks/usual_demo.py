@@ -8,7 +8,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from knn_core import make_population
 
 n = int(st.query_params["n"])
-X, y = make_population("moons", seed=int(st.query_params["seed"])).sample(n)
+X, y = make_population(
+    st.query_params.get("data", "moons"), seed=int(st.query_params["seed"])
+).sample(n)
 k = st.slider("k", 1, min(n, 200), 5)
 xs, ys = np.linspace(X.min(axis=0) - 0.3, X.max(axis=0) + 0.3, 300).T
 mesh = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

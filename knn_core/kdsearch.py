@@ -58,7 +58,7 @@ def search(
             waiting += np.array_split(batch, 2)
             continue
         owners, positions, measured = found
-        by_owner = np.argsort(owners, kind="stable")
+        by_owner = _grouped(owners)
         for members, items, padding in padded_groups(np.bincount(owners)):
             items = by_owner[items]
             distances[batch[members]], rows[batch[members]] = nearest(
@@ -84,8 +84,14 @@ def _sure_radii(levels: list[Level], columns: Floats, targets: Floats, k: int, p
     return np.partition(measured, k - 1, axis=1)[:, k - 1]
 
 
+@np.errstate(over="ignore")
 def _points_within(
-    levels: list[Level], columns: Floats, targets: Floats, radii: Floats, p: float
+    levels: list[Level],
+    columns: Floats,
+    targets: Floats,
+    radii: Floats,
+    p: float,
+    most: int = 8 * BATCH,
 ) -> tuple[Ints, Ints, Floats] | None:
     """Step 2: every (target, position, distance) with the point inside the target's ball.
 
@@ -97,7 +103,8 @@ def _points_within(
     for level in levels:
         here = targets.take(owners, axis=1)
         low, high = level.low.take(subtrees, axis=1), level.high.take(subtrees, axis=1)
-        to_box = distance(here, np.minimum(np.maximum(here, low), high), p)
+        # The largest gap is never more than any Lp distance, and is the quickest to work out.
+        to_box = np.maximum(low - here, here - high).max(axis=0)
         sizes = level.stops - level.starts
         reached = np.flatnonzero((to_box * (1 - SLACK) <= radii[owners]) & (sizes > 0)[subtrees])
         owners, subtrees = owners[reached], subtrees[reached]
@@ -105,7 +112,7 @@ def _points_within(
         # A leaf offers all of its points, and any other subtree the one point at its node.
         is_last = level is levels[-1]
         width = int(sizes.max()) if is_last else 1
-        if len(owners) * width * len(columns) > 8 * BATCH and len(radii) > 1:
+        if len(owners) * width * len(columns) > most and len(radii) > 1:
             return None
         positions = (level.starts if is_last else level.middles)[subtrees] + np.arange(width)[
             :, None
@@ -122,3 +129,32 @@ def _points_within(
         subtrees[1::2] += 1
     all_owners, all_positions, all_measured = map(np.concatenate, zip(*found, strict=True))
     return all_owners, all_positions, all_measured
+
+
+@np.errstate(over="ignore")
+def shortlists(
+    levels: list[Level],
+    columns: Floats,
+    order: Ints,
+    centres: Floats,
+    reach: Floats,
+    k: int,
+    p: float,
+) -> tuple[Ints, Ints] | None:
+    """For each centre, the rows that can be among the k nearest of any place within its `reach`.
+
+    By the triangle inequality, those lie within dₖ + 2·reach of it. Gives the lengths of the lists
+    and the lists end to end, or None if they would be too long to be worth having.
+    """
+    kth = search(levels, columns, order, centres, k, p)[0][:, -1]
+    radii = (kth + 2 * reach) * (1 + SLACK) + 1e-300
+    found = _points_within(levels, columns, np.ascontiguousarray(centres.T), radii, p, 64 * BATCH)
+    if found is None:
+        return None
+    owners, positions, _ = found
+    return np.bincount(owners), order[positions[_grouped(owners)]]
+
+
+def _grouped(owners: Ints) -> Ints:
+    """The order that puts each owner's items together. Small integers sort fastest."""
+    return np.argsort(owners.astype(np.min_scalar_type(owners.max(initial=0))), kind="stable")

@@ -16,7 +16,8 @@ from numpy.typing import ArrayLike
 
 from knn_core import checks
 from knn_core.arrays import Floats, Ints
-from knn_core.kdsearch import Level, search
+from knn_core.flocks import are_crowded, search_in_flocks
+from knn_core.kdsearch import Level, search, shortlists
 from knn_core.kdtrace import Step, trace
 
 
@@ -41,14 +42,21 @@ class KDTree:
 
     def query(self, queries: ArrayLike, k: int = 1, p: float = 2) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k), nearest first: the same as a linear scan."""
-        return search(
-            self._levels,
-            self._columns,
-            self.order,
-            checks.as_points("queries", queries, self.points.shape[1]),
-            min(checks.check_count("k", k), len(self.points)),
-            checks.check_p(p),
-        )
+        targets = checks.as_points("queries", queries, self.points.shape[1])
+        k, p = min(checks.check_count("k", k), len(self.points)), checks.check_p(p)
+        if are_crowded(self.points, targets, k):
+            return search_in_flocks(self, targets, k, p)
+        return self.search(targets, k, p)
+
+    def search(self, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+        """`query` for checked input, each query on its own."""
+        return search(self._levels, self._columns, self.order, queries, k, p)
+
+    def shortlists(
+        self, centres: Floats, reach: Floats, k: int, p: float
+    ) -> tuple[Ints, Ints] | None:
+        """The possible neighbours of all places near each centre: see `kdsearch.shortlists`."""
+        return shortlists(self._levels, self._columns, self.order, centres, reach, k, p)
 
     def trace(self, query: ArrayLike, k: int = 1, p: float = 2) -> list[Step]:
         """Every step of the textbook's search for one query. It finds what `query` finds."""
@@ -161,8 +169,9 @@ def _build(points: Floats, leaf_size: int) -> tuple[Ints, list[tuple[Ints, Ints]
     n, features = points.shape
     positions = order = np.arange(n)
     axes = range(min(features, n.bit_length()))
-    sorted_rows = [np.argsort(points[:, axis], kind="stable") for axis in axes]
-    ranks = [np.argsort(rows) for rows in sorted_rows]
+    sorted_rows = [_in_order(points[:, axis].copy()) for axis in axes]
+    ranks = np.empty((len(axes), n), dtype=np.intp)
+    ranks[np.array(axes)[:, None], sorted_rows] = positions
 
     starts, stops = np.array([0]), np.array([n])
     run_begins = np.zeros(n + 2, dtype=bool)
@@ -180,6 +189,14 @@ def _build(points: Floats, leaf_size: int) -> tuple[Ints, list[tuple[Ints, Ints]
         stops = np.column_stack([middles, stops]).ravel()
 
 
+def _in_order(values: Floats) -> Ints:
+    """A stable argsort. The plain one is several times faster, and the same if no two are equal."""
+    rows = np.argsort(values)
+    return (
+        np.argsort(values, kind="stable") if (values[rows[1:]] == values[rows[:-1]]).any() else rows
+    )
+
+
 def _with(corner: Floats, axis: int, value: float) -> Floats:
     moved = corner.copy()
     moved[axis] = value
@@ -194,5 +211,7 @@ def tree_is_faster(points: Floats, queries: int, k: int, built: bool) -> bool:
     """
     n, features = points.shape
     one_query = (300 + 25 * k) * 2.0 ** min(features - 2, 60)
+    if features == 2 and queries >= max(1000, 3 * n):  # in flocks
+        one_query = 90 + 6 * k
     to_start = 100_000 + (0 if built else 70 * n)
     return bool(to_start + queries * one_query < queries * n)

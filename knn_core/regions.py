@@ -1,6 +1,6 @@
 """Decision regions: the class of every pixel of a grid, without classifying every pixel.
 
-Cover the grid with one square cell. Cut it in four, and try to prove that all pixels of a quarter
+Cover the grid with square cells. Cut each in four, and try to prove that all pixels of a quarter
 get the same class (`certify.py`). Paint the quarters for which that works and cut the others again.
 Only pixels right on a boundary are ever classified one by one, with the classifier's own ranking
 and vote, so the result equals `predict` everywhere.
@@ -19,11 +19,14 @@ from knn_core.arrays import BATCH, Bools, Floats, Ints, padded_groups
 from knn_core.certify import Outcome, Rules, certify, classify
 from knn_core.classifier import KNNClassifier
 from knn_core.distance import distance
+from knn_core.kdtree import KDTree
+
+_MANY_POINTS = 5000
 
 
 @dataclass(frozen=True)
 class Regions:
-    """Arrays of shape (len(ys), len(xs))."""
+    """Arrays of shape (len(ys), len(xs)), of the smallest integers that fit."""
 
     labels: Ints  # the winner, as an index into the model's `classes_`
     tied: Bools  # True where the tie rule chose it
@@ -78,8 +81,32 @@ class _Cells:
     @staticmethod
     def covering(grid: "_Grid", points: Floats, rules: Rules) -> "_Cells":
         rows = _possible_neighbors(points, rules.k)
-        origin, no_votes = np.zeros(1, dtype=np.intp), np.zeros((rules.classes, 1), dtype=np.intp)
-        return _Cells(grid.size, origin, origin, no_votes, np.array([len(rows)]), rows)
+        if (
+            len(rows) >= _MANY_POINTS
+            and rules.k <= 100
+            and (cells := _Cells.from_a_tree(grid, points, rows, rules))
+        ):
+            return cells
+        # Large cells prove nothing, so start with the smallest that one batch can measure.
+        size = grid.size
+        while size > 2 and 4 * math.prod(grid.shape_in(size // 2)) * len(rows) <= BATCH // 2:
+            size //= 2
+        down, across = np.indices(grid.shape_in(size)).reshape(2, -1)
+        no_votes = np.zeros((rules.classes, len(down)), dtype=np.intp)
+        return _Cells(
+            size, down, across, no_votes, np.full(len(down), len(rows)), np.tile(rows, len(down))
+        )
+
+    @staticmethod
+    def from_a_tree(grid: "_Grid", points: Floats, rows: Ints, rules: Rules) -> "_Cells | None":
+        """With many points, a kd-tree finds small cells' candidates sooner than cutting does."""
+        size = min(grid.size, 16)
+        down, across = np.indices(grid.shape_in(size)).reshape(2, -1)
+        xs, ys, radius = grid.centres(size, rules.p)
+        centres = np.column_stack([xs[across], ys[down]])
+        lists = KDTree(points[rows]).shortlists(centres, np.array(radius), rules.k, rules.p)
+        no_votes = np.zeros((rules.classes, len(down)), dtype=np.intp)
+        return _Cells(size, down, across, no_votes, lists[0], rows[lists[1]]) if lists else None
 
     @staticmethod
     def joined(parts: list["_Cells"]) -> list["_Cells"]:
@@ -143,7 +170,7 @@ class _Grid:
     """The pixels: where cells of each size lie, and what has been painted on them."""
 
     def __init__(self, xs: Floats, ys: Floats, rules: Rules) -> None:
-        self._axes = (xs, ys)
+        self._axes, self._shaded = (xs, ys), rules.shades > 0
         self.has_pixels = len(xs) > 0 and len(ys) > 0
         # Padded to powers of two, so that cells of every size tile the picture.
         shape = [1 << max(1, (len(axis) - 1).bit_length()) for axis in (ys, xs)]
@@ -153,6 +180,11 @@ class _Grid:
             np.zeros(shape, dtype=bool),
             np.zeros(shape, dtype=np.min_scalar_type(-rules.shades - 1)),
         ]
+
+    def shape_in(self, size: int) -> tuple[int, int]:
+        """How many cells of this size there are, down and across."""
+        xs, ys = self._axes
+        return -(-len(ys) // size), -(-len(xs) // size)
 
     def centres(self, size: int, p: float) -> tuple[Floats, Floats, float]:
         """The centres of cells along x and y, and the farthest that a pixel is from its centre."""
@@ -169,6 +201,8 @@ class _Grid:
         cells = np.flatnonzero(where)
         for layer, values in zip(self._layers, outcome, strict=True):
             marked = cells[values[cells] != 0]
+            if not len(marked):
+                continue
             height, width = (min(size, side) for side in layer.shape)
             blocks = layer.reshape(-1, height, layer.shape[1] // width, width)
             blocks[down[marked], :, across[marked], :] = values[marked, None, None]
@@ -176,7 +210,11 @@ class _Grid:
     def regions(self) -> Regions:
         xs, ys = self._axes
         labels, tied, shade = (layer[: len(ys), : len(xs)] for layer in self._layers)
-        return Regions(labels.astype(np.intp), tied.copy(), shade.astype(np.int32))
+        return Regions(
+            labels.copy(),
+            tied.copy(),
+            shade.copy() if self._shaded else np.broadcast_to(np.int8(0), shade.shape),
+        )
 
 
 def _as_axis(name: str, values: ArrayLike, model: KNNClassifier, feature: int) -> Floats:
@@ -191,6 +229,8 @@ def _as_axis(name: str, values: ArrayLike, model: KNNClassifier, feature: int) -
 
 def _possible_neighbors(points: Floats, k: int) -> Ints:
     """Every row, less repeats of a point beyond its k-th: lower rows always get in before those."""
+    if len(np.unique(points[:, 0])) + k > len(points):  # nothing is repeated that often
+        return np.arange(len(points))
     order = np.lexsort(points.T)
     repeat = np.zeros(len(points), dtype=bool)
     repeat[order[k:]] = (points[order[k:]] == points[order[:-k]]).all(axis=1)

@@ -25,27 +25,29 @@ def nearest(distances: Floats, rows: Ints, k: int) -> tuple[Floats, Ints]:
     rows = np.broadcast_to(rows, distances.shape)
     lines = np.arange(len(distances))[:, None]
 
-    # One more than k is kept, to see whether the last place is contested.
-    if distances.shape[1] > 4 * k + 32:
-        shortlist = np.argpartition(distances, k, axis=1)[:, : k + 1]
-        order = shortlist[lines, np.argsort(distances[lines, shortlist], axis=1)]
-    else:
-        order = np.argsort(distances, axis=1)[:, : k + 1]
-    ranked = distances[lines, order]
+    # Sorting numbers is several times faster than finding their order. A distance's bits sort as
+    # the distance does, so its last few bits are made to carry its position.
+    spare = (1 << distances.shape[1].bit_length()) - 1
+    packed = distances.view(np.int64) & ~spare
+    packed |= np.arange(distances.shape[1])
+    if distances.shape[1] > 4 * k + 200:
+        packed.partition(k, axis=1)
+        packed = packed[:, : k + 1]  # one more than k, to see whether the last place is contested
+    packed.sort(axis=1)
+    packed = np.ascontiguousarray(packed[:, : k + 1])
+    order = packed[:, :k] & spare
 
-    # Those sorts are quick, but leave equal distances in any order: redo the lines that have some.
-    equal = ranked[:, 1:] == ranked[:, :-1]
-    if equal.any():
-        contested = np.flatnonzero(equal.any(axis=1))
-        order[contested, :k] = _by_distance_then_row(
-            distances[contested], rows[contested], ranked[contested, k - 1 : k], k
-        )
-    return ranked[:, :k], rows[lines, order[:, :k]]
+    # Distances that differ only in those bits, or not at all, may be out of order: redo such lines.
+    close = (packed[:, 1:] ^ packed[:, :-1]) <= spare
+    if close.any():
+        contested = np.flatnonzero(close.any(axis=1))
+        order[contested] = _by_distance_then_row(distances[contested], rows[contested], k)
+    return distances[lines, order], rows[lines, order]
 
 
-def _by_distance_then_row(distances: Floats, rows: Ints, kth: Floats, k: int) -> Ints:
-    """Positions of each line's k nearest, given the k-th smallest distance."""
-    lines = np.arange(len(distances))[:, None]
+def _by_distance_then_row(distances: Floats, rows: Ints, k: int) -> Ints:
+    """Positions of each line's k nearest."""
+    lines, kth = np.arange(len(distances))[:, None], np.partition(distances, k - 1)[:, k - 1 : k]
     # All that are nearer than the k-th get in, and the lowest rows at that distance fill up.
     priority = np.where(distances < kth, -1, np.where(distances == kth, rows, np.iinfo(int).max))
     chosen = np.argpartition(priority, k - 1, axis=1)[:, :k]

@@ -1,5 +1,7 @@
 """Remembering answers from one frame to the next."""
 
+import threading
+import time
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -27,3 +29,22 @@ class Memo:
     def within(self, name: object) -> "Memo":
         """A separate memo, for a function that one frame calls with several questions."""
         return self._inner.setdefault(name, Memo())
+
+
+class Shelf:
+    """Every visitor's memo. One that lies unused is dropped; its answers can be worked out anew."""
+
+    def __init__(self, most: int, seconds: float) -> None:
+        self._most, self._seconds, self._lock = most, seconds, threading.Lock()
+        self._memos: dict[object, tuple[float, Memo]] = {}  # the least recently used first
+
+    def take(self, visitor: object) -> Memo:
+        now = time.monotonic()
+        with self._lock:
+            _, memo = self._memos.pop(visitor, (now, Memo()))
+            for other, (used, _) in list(self._memos.items()):
+                if len(self._memos) < self._most and now - used < self._seconds:
+                    break
+                del self._memos[other]
+            self._memos[visitor] = now, memo
+        return memo

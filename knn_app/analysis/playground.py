@@ -10,6 +10,7 @@ from knn_app.scene import Scene
 from knn_app.viewport import Viewport
 from knn_core import Explanation
 from knn_core.arrays import Floats, Ints
+from knn_core.selection import Progress
 
 _QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
 
@@ -25,7 +26,9 @@ class Results:
     tree: Partition | None = None
 
 
-def study(scene: Scene, viewport: Viewport | None, live: bool, memo: Memo) -> Results:
+def study(
+    scene: Scene, viewport: Viewport | None, live: bool, memo: Memo, progress: Progress
+) -> Results:
     points, settings = scene.points, scene.settings
     if not len(points):
         return Results()
@@ -37,7 +40,7 @@ def study(scene: Scene, viewport: Viewport | None, live: bool, memo: Memo) -> Re
     return Results(
         votes=tuple(model.explain(query) for query in scene.queries),
         spread=model.scaling_.spread,
-        mistakes=memo(mistakes, model, points) if check else None,
+        mistakes=memo(mistakes, model, points, progress=progress) if check else None,
         map=mapper.map(model, viewport, shades, live) if viewport and settings.regions else None,
         tree=memo(partition, points, settings.standardize, settings.depth)
         if settings.tree

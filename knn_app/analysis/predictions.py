@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from knn_app.analysis.models import ballots
 from knn_app.datasets import Points
 from knn_app.files.table import Table
 from knn_app.unlabelled import Unlabelled, find_unlabelled
 from knn_core import KNNClassifier
-from knn_core.arrays import Bools, Floats, batches
+from knn_core.arrays import Bools, Floats
 from knn_core.selection import Progress
 
 
@@ -23,13 +24,11 @@ class Predictions:
 def predict_table(
     model: KNNClassifier, table: Table, axes: tuple[str, str], progress: Progress
 ) -> Predictions:
-    rows, ballots = find_unlabelled(table, axes), []
-    for batch in batches(len(rows.X), model.voters(), 500_000):
-        ballots.append(model.ballot(rows.X[batch]))
-        progress(min(1, batch.stop / len(rows.X)))
+    rows = find_unlabelled(table, axes)
+    votes = list(ballots(model, rows.X, progress))
     return Predictions(
         rows,
-        Points(rows.X, model.classes_[np.concatenate([ballot.winners for ballot in ballots])]),
-        np.concatenate([ballot.shares.max(axis=0) for ballot in ballots]),
-        np.concatenate([ballot.tied for ballot in ballots]),
+        Points(rows.X, model.classes_[np.concatenate([ballot.winners for ballot in votes])]),
+        np.concatenate([ballot.shares.max(axis=0) for ballot in votes]),
+        np.concatenate([ballot.tied for ballot in votes]),
     )

@@ -77,12 +77,16 @@ def rings(name: str, spots: Floats, size: float, pixel: Floats, line: object) ->
 
 
 def coordinate_labels(points: Points, size: float) -> list[dict[str, Any]]:
-    """Annotations beside each point, if there are few."""
-    beside = {"xanchor": "left", "yanchor": "bottom", "xshift": 0.6 * size, "yshift": 0.3 * size}
-    beside["bgcolor"] = "rgba(255,255,255,0.9)"
-    precision = Precision.of(points.X)
-    few = points.X.tolist() if len(points) <= _MOST_LABELS else []
-    return [label(precision.point(spot), spot[0], spot[1], **beside) for spot in few]
+    """Annotations beside each point, if there are few. Each is on the side away from the rest."""
+    if len(points) > _MOST_LABELS:
+        return []
+    precision, labels = Precision.of(points.X), []
+    for x, y in points.X.tolist():
+        up = 1 if y > np.median(points.X[:, 1]) else -1
+        beside = {"xshift": 0.5 * size, "yshift": 0.4 * size * up, "xanchor": "left"}
+        beside["yanchor"] = "bottom" if up > 0 else "top"
+        labels.append(label(precision.point((x, y)), x, y, **beside))
+    return labels
 
 
 def bayes_lines(lines: list[Floats]) -> list[Shape]:
@@ -95,9 +99,6 @@ def shape(name: str, path: str, **style: Any) -> Shape:
 
 
 def path_of(lines: Iterable[Floats | list[Any]], closed: bool = False, digits: int = 13) -> str:
-    return "".join(
-        "M"
-        + "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in np.asarray(line).tolist())
-        + "Z" * closed
-        for line in lines
-    )
+    corner, arrays = f"%.{digits}g,%.{digits}g", [np.asarray(line) for line in lines]
+    pattern = "".join("M" + "L".join([corner] * len(line)) + "Z" * closed for line in arrays)
+    return pattern % tuple(np.concatenate(arrays).ravel().tolist()) if arrays else ""

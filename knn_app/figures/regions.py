@@ -73,9 +73,15 @@ def _image(
     }
 
 
+def _looked_up(table: NDArray[Any], indices: NDArray[Any]) -> NDArray[np.uint8]:
+    """`table[indices]` for bytes, without NumPy's copy of the indices as 64-bit numbers."""
+    found = indices.tobytes().translate(bytes(table.tolist()).ljust(256))
+    return np.frombuffer(found, np.uint8).reshape(indices.shape)
+
+
 def _paint(found: RegionMap) -> NDArray[np.uint8]:
     regions = found.regions
-    classes: NDArray[np.uint8] = (found.classes * _TINTS).astype(np.uint8).take(regions.labels)
+    classes: NDArray[np.uint8] = _looked_up(found.classes * _TINTS, regions.labels)
     pixels = classes + (regions.shade.astype(np.uint8) if found.shades else np.uint8(_PLAIN_TINT))
 
     if found.tied_share:

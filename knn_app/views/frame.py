@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from knn_app.analysis.memo import Memo
+from knn_app.analysis.memo import Shelf
 from knn_app.analysis.tuning import can_tune
 from knn_app.files.grid import MAX_BYTES
 from knn_app.problems import Problem
@@ -20,6 +20,7 @@ _PAGES: dict[str, Callable[[Sheet], None]] = {
     **kdtree.PAGES,
     "data": own_data.compose,
 }
+_memos = Shelf(most=80, seconds=300)
 
 
 class FrameMaker:
@@ -27,7 +28,7 @@ class FrameMaker:
 
     def __init__(self, class_host: str | None = None) -> None:
         self._class_host = class_host
-        self._memo = Memo()
+        self._visitor = object()
         self._lasting: dict[str, Any] = {}  # parts that stay until there are newer ones
         self._downloaded: object = None
         self._said = ""
@@ -35,10 +36,10 @@ class FrameMaker:
     def make(
         self, workspace: Workspace, report: Report = lambda task, done: None
     ) -> dict[str, Any]:
-        scene, sheet = workspace.scene, Sheet(workspace, self._memo, report)
+        scene, sheet = workspace.scene, Sheet(workspace, _memos.take(self._visitor), report)
         compose = _PAGES[scene.settings.page]
         compose(sheet)
-        if links := sharing.links(workspace, self._memo):
+        if links := sharing.links(workspace, sheet.memo):
             self._lasting |= links
         told = notices([*workspace.notices, *self._download(sheet, compose)], sheet.say)
         if not workspace.live:  # a screen reader would fall behind a drag
@@ -77,8 +78,8 @@ class FrameMaker:
             }
         if name != "share":
             return {"panel": "keys" if name == "keys" else None}
-        share = sharing.share_panel(sheet.workspace, self._memo, self._class_host)
-        tunable = can_tune(sheet.scene, self._memo)
+        share = sharing.share_panel(sheet.workspace, sheet.memo, self._class_host)
+        tunable = can_tune(sheet.scene, sheet.memo)
         return {"panel": name, "share": share, "figures": sheet.figures, "tunable": tunable}
 
     def _download(self, sheet: Sheet, compose: Callable[[Sheet], None]) -> list[Problem]:

@@ -13,6 +13,7 @@ from knn_app.figures.thumbnails import thumbnail
 from knn_app.lessons.reading import read_lessons
 from knn_app.settings import LANGUAGES
 from knn_app.text import catalogue
+from knn_app.turns import turn
 from knn_app.views import sidebar
 from knn_app.views.frame import FrameMaker
 from knn_app.workspace import Workspace
@@ -73,10 +74,11 @@ class _ProgressBar:
 @st.fragment
 def _canvas(visit: _Visit, bar: _ProgressBar) -> None:
     """An edit on the canvas reruns only this, unless it changes what the sidebar shows."""
-    visit.canvas.receive(visit.workspace.apply)
-    if sidebar.shown(visit.workspace.scene.settings) != visit.in_sidebar:
-        st.rerun()
-    bar.start()
-    parts = visit.frames.make(visit.workspace, bar.report)
-    bar.clear()
-    visit.canvas.draw(parts)
+    with turn():
+        visit.canvas.receive(visit.workspace.apply)
+        if sidebar.shown(visit.workspace.scene.settings) != visit.in_sidebar:
+            st.rerun()
+        bar.start()
+        parts = visit.frames.make(visit.workspace, bar.report)
+        bar.clear()
+        visit.canvas.draw(parts)

@@ -98,7 +98,7 @@ def test_the_moons_lie_where_scikit_learns_do():
     ("shape", "settings", "says"),
     [
         ("moon", {}, "got 'moon'"),
-        ("moons", {"classes": 3}, "classes for moons must be a number from 2 to 2, got 3"),
+        ("moons", {"classes": 3}, "classes for moons must be 2, got 3"),
         ("moons", {"noise": -1}, "got -1"),
         ("moons", {"flip": float("nan")}, "got nan"),
         ("moons", {"seed": -2}, "got -2"),

@@ -116,3 +116,18 @@ def test_memory_stays_bounded_when_nothing_can_be_proven():
     tracemalloc.stop()
     assert not found.labels.any()
     assert peak < 60e6
+
+
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize(
+    ("k", "p", "weights"), [(1, 2, "uniform"), (6, 1, "uniform"), (9, 3, "distance")]
+)
+def test_regions_that_start_from_a_tree_equal_predict(whole, k, p, weights):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(9000, 2)) * 30
+    model = KNNClassifier(k, p, weights).fit(
+        np.round(X) if whole else X, rng.integers(3, size=9000)
+    )
+    xs, ys = np.arange(-60.0, 41), np.arange(-20, 90, 0.5)
+    expected = model.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    np.testing.assert_array_equal(decision_regions(model, xs, ys).labels.ravel(), expected)

@@ -138,3 +138,24 @@ def test_memory_does_not_grow_with_queries_times_points(algorithm, kind, k):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5000 * 5000 * 8 / 2
+
+
+@pytest.mark.parametrize("p", [1, 2, 2.5, math.inf])
+@pytest.mark.parametrize("kind", ["scattered", "whole", "copies", "last bits", "huge"])
+def test_crowds_of_queries_get_the_scans_answer(kind, p):
+    rng = np.random.default_rng(0)
+    X, Q = np.split(rng.normal(size=(1900, 2)), [300])
+    if kind == "whole":
+        X, Q = np.round(3 * X), np.round(3 * Q)
+    elif kind == "copies":
+        X = X[rng.integers(3, size=300)]
+    elif kind == "last bits":
+        X = 1 + rng.integers(50, size=(300, 2)) * 2.0**-52
+    elif kind == "huge":
+        X, Q = X * 1e306, Q * 1e306
+    for k in (1, 9, 300):
+        table = minkowski(Q[:, None], X, p)
+        expected = np.argsort(table, axis=1, kind="stable")[:, :k]
+        distances, rows = KDTree(X).query(Q, k, p)
+        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))

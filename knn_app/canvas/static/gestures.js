@@ -112,7 +112,8 @@ export class Gestures {
 
     const grabbable = onQuery || (point && tool === "add") || tool === "move";
     plot.element.style.cursor = carrying ? "grabbing" : !over ? "" : grabbable ? "grab" : "crosshair";
-    ring.style.display = radius ? "block" : "none";
+    if (carrying !== this.carried) ring.replaceChildren((this.carried = carrying) || "");
+    ring.style.display = radius ? "grid" : "none";
     tooltip.style.display = point ? "block" : "none";
     if (!over) return;
 

@@ -77,6 +77,11 @@ export class Plot extends Figure {
     if (this.parts) this.pin(this.spotOf(pixel), pixel, factor, live);
   }
 
+  // A class's marker, as the legend has it.
+  markerOf(label) {
+    return this.element.closest(".knn").querySelector(`[name=label][value="${label}"] + svg`)?.cloneNode(true) ?? " ";
+  }
+
   // A point's class, number and place, or a place alone, to the nearest pixel.
   describe({ label, row, spot }) {
     const { unit, stretch } = this.view;

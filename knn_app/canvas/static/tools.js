@@ -1,8 +1,10 @@
 // What a press means with each tool. `begin` returns what to do if it turns out to be a `tap`,
-// and what to do at each step of a `drag`. Distances here are in pixels.
+// and what to do at each step of a `drag`. What it `carries` is shown at the pointer, so that it
+// keeps up whatever the server does. Distances here are in pixels.
 
 export const BRUSH = { spray: 34, erase: 16, relabel: 16 };
 const QUERY_REACH = 18;
+const STAR = "★";
 const SPRAY_MS = 60;
 const SPRAY_SPACING = 10;
 
@@ -32,7 +34,7 @@ export function begin({ tool, label, pixel, reach, plot, channel }) {
 
   if (tool === "query") {
     const drag = (to, live) => placeQuery(plot.parts.about.active, spotInView(to), live);
-    return { tap: () => drag(pixel, false), drag, carries: true };
+    return { tap: () => drag(pixel, false), drag, carries: STAR };
   }
 
   if (tool === "add" || tool === "move") {
@@ -43,10 +45,11 @@ export function begin({ tool, label, pixel, reach, plot, channel }) {
       else if (tool === "add") send("add", [start], 0);
       else placeQuery(active, start);
     };
-    if (query >= 0) return { tap, carries: true, drag: (to, live) => placeQuery(query, spotInView(to), live) };
-    if (tool === "move" && !plot.pointNear(start, reach)) return { tap, ...pan };
+    if (query >= 0) return { tap, carries: STAR, drag: (to, live) => placeQuery(query, spotInView(to), live) };
+    const point = plot.pointNear(start, reach);
+    if (tool === "move" && !point) return { tap, ...pan };
     const drag = (to, live) => send("move", [spotInView(to)], reach, { start, orAdd: tool === "add", live });
-    return { tap, drag, carries: true };
+    return { tap, drag, carries: plot.markerOf(point?.label ?? label) };
   }
 
   if (tool === "spray") {

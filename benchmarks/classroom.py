@@ -1,0 +1,198 @@
+"""A class on one server, beside the usual Streamlit demo.
+
+    uv run python benchmarks/classroom.py --students 60 --json
+
+Each student is a real websocket on loopback, with data of their own and an edit every 2 s. Ours
+alternate between a new k and a new point; the demo can only take a new k. An edit's time runs
+until a frame that includes it arrives. With --churn, students also keep leaving and joining.
+"""
+
+import argparse
+import asyncio
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import websockets
+from peers import usual_demo
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from driver import knn_lab
+
+PERIOD, POINTS, PATIENCE = 2.0, 200, 20.0
+SHAPES = ["moons", "blobs", "rings", "spirals", "xor", "mixture"]
+
+
+class Student:
+    """Speaks Streamlit's protocol. `made` and `shown` are the times of each edit."""
+
+    def __init__(self, socket, link):
+        self.socket, self.link, self.made, self.shown = socket, link, [], []
+        self.ready = asyncio.Event()
+
+    async def rerun(self, fragment="", **state):
+        message = BackMsg(rerun_script={"query_string": self.link, "fragment_id": fragment})
+        if state:
+            message.rerun_script.widget_states.widgets.add(id=self.widget, **state)
+        await self.socket.send(message.SerializeToString())
+
+    async def listen(self):
+        async for data in self.socket:
+            await self.hear(ForwardMsg.FromString(data))
+
+    def reached(self, edits):
+        self.shown += [time.perf_counter()] * (edits - len(self.shown))
+        self.ready.set()
+
+
+class OurStudent(Student):
+    """As channel.js: one message in flight, holding every edit that is not yet acknowledged."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        screen = {"op": "screen", "figure": "playground", "width": 658, "height": 646, "density": 1}
+        self.edits, self.sent, self.applied, self.points = [screen | {"id": 1}], 0, 0, None
+
+    async def hear(self, message):
+        element = message.delta.new_element
+        if element.WhichOneof("type") == "bidi_component":
+            frame = json.loads(element.bidi_component.json)
+            self.widget, self.fragment = element.bidi_component.id, message.delta.fragment_id
+            self.visit, self.applied = frame["visit"], frame["applied"]
+            self.points = frame["parts"].get("about", {}).get("points", self.points)
+            if self.applied:
+                self.reached(self.applied - 1)
+            await self.flush()
+
+    async def edit(self, rng):
+        if len(self.edits) % 2:
+            edit = {"op": "set", "name": "k", "value": int(rng.integers(1, 40))}
+        else:
+            edit = {"op": "add", "path": rng.normal(size=(1, 2)).tolist(), "reach": 0, "label": 0}
+        self.edits.append(edit | {"id": len(self.edits) + 1})
+        await self.flush()
+
+    async def flush(self):
+        if self.sent <= self.applied < len(self.edits):
+            self.sent = len(self.edits)
+            outbox = {"visit": self.visit, "edits": self.edits[self.applied :]}
+            await self.rerun(self.fragment, json_value=json.dumps({"outbox": outbox}))
+
+    @property
+    def lost(self):
+        added = sum(edit["op"] == "add" for edit in self.edits)
+        return max(len(self.made) - len(self.shown), abs(POINTS + added - self.points))
+
+
+class TheirStudent(Student):
+    async def hear(self, message):
+        element = message.delta.new_element
+        if element.WhichOneof("type") == "slider":
+            self.widget = element.slider.id
+        if element.WhichOneof("type") == "plotly_chart":
+            title = json.loads(element.plotly_chart.spec)["layout"]["title"]["text"]
+            self.reached(int(title.strip("k is.")) - 5)  # each edit adds 1 to k
+
+    async def edit(self, rng):
+        await self.rerun(double_array_value={"data": [5 + len(self.made)]})
+
+
+async def attend(kind, address, number, seconds, everyone=None, link=None):
+    link = link or f"data={SHAPES[number % len(SHAPES)]}&n={POINTS}&seed={number}"
+    rng, url = np.random.default_rng(number), f"ws{address[4:]}_stcore/stream"
+    async with websockets.connect(
+        url, max_size=None, open_timeout=120, ping_interval=None
+    ) as socket:
+        student = kind(socket, link)
+        listening = asyncio.create_task(student.listen())
+        await student.rerun()
+        await student.ready.wait()
+        if everyone:
+            await everyone.wait()
+        start = time.perf_counter() + rng.uniform(0, PERIOD)
+        for due in start + np.arange(0, seconds, PERIOD):
+            await asyncio.sleep(due - time.perf_counter())
+            student.made.append(time.perf_counter())
+            await student.edit(rng)
+        deadline = time.perf_counter() + PATIENCE
+        while len(student.shown) < len(student.made) and time.perf_counter() < deadline:
+            await asyncio.sleep(0.05)
+        student.left = time.perf_counter()
+        listening.cancel()
+    return student
+
+
+async def one_lesson(kind, address, students, seconds, heavy=None):
+    everyone = asyncio.Barrier(students)
+    visits = [attend(kind, address, number, seconds, everyone) for number in range(students)]
+    hog = heavy and asyncio.create_task(attend(kind, address, 0, seconds, link=heavy))
+    try:
+        return await asyncio.gather(*visits)
+    finally:
+        if hog:
+            hog.cancel()
+
+
+async def coming_and_going(address, students, seconds):
+    async def seat(first):
+        await asyncio.sleep(30 * first / students)
+        numbers = range(first, students * int(seconds / 30), students)
+        return [await attend(OurStudent, address, number, 30) for number in numbers]
+
+    return sum(await asyncio.gather(*map(seat, range(students))), [])  # noqa: RUF017
+
+
+async def watched(work, memory):
+    """Notes the server's memory each second while the work goes on."""
+    [server], task = psutil.Process().children(), asyncio.create_task(work)
+    while not task.done():
+        memory.append(server.memory_info().rss / 2**20)
+        await asyncio.wait([task], timeout=1)
+    return task.result()
+
+
+def p95(students):
+    """An edit that was never shown counts only until its student left."""
+    waits = [
+        (student.shown + [student.left] * len(student.made))[i] - made
+        for student in students
+        for i, made in enumerate(student.made)
+    ]
+    return round(1000 * np.percentile(waits, 95), 1)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--students", type=int, default=60)
+    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--heavy", metavar="LINK", help="one more visitor opens this link")
+    parser.add_argument("--churn", action="store_true", help="each visit lasts 30 s")
+    parser.add_argument("--no-baseline", action="store_true")
+    parser.add_argument("--json", action="store_true")
+    options, memory, result = parser.parse_args(), [], {}
+    size = options.students, options.seconds
+
+    with knn_lab() as address:
+        work = (
+            coming_and_going(address, *size)
+            if options.churn
+            else one_lesson(OurStudent, address, *size, options.heavy)
+        )
+        ours = asyncio.run(watched(work, memory))
+    result = {"p95_ms": p95(ours), "lost_edits": sum(student.lost for student in ours)}
+    result |= {"edits": sum(len(student.made) for student in ours), "rss_mb": round(max(memory))}
+    if options.churn:
+        result["rss_mb_by_minute"] = [round(rss) for rss in memory[59::60]]
+    elif not options.no_baseline:
+        with usual_demo() as address:
+            result["baseline_p95_ms"] = p95(asyncio.run(one_lesson(TheirStudent, address, *size)))
+    print(json.dumps(result) if options.json else "\n".join(f"{k}: {v}" for k, v in result.items()))
+
+
+if __name__ == "__main__":
+    main()

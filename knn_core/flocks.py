@@ -1,0 +1,59 @@
+"""Searching for very many queries: those that lie close together share one walk of the tree."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from knn_core.arrays import BATCH, Floats, Ints, batches, padded_groups
+from knn_core.distance import distance
+from knn_core.scan import nearest
+
+if TYPE_CHECKING:
+    from knn_core.kdtree import KDTree
+
+
+def are_crowded(points: Floats, queries: Floats, k: int) -> bool:
+    """Whether queries near each other have enough neighbours in common for that to pay."""
+    return points.shape[1] == 2 and len(queries) >= 1000 and _flock_size(points, queries, k) >= 5
+
+
+def search_in_flocks(tree: "KDTree", queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+    distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
+    size, columns = _flock_size(tree.points, queries, k), np.ascontiguousarray(tree.points.T)
+    flocks = _flocks(queries, size)
+    places = queries.T.take(flocks, axis=1)  # (2, size, flocks)
+    centres = places.min(axis=1) / 2 + places.max(axis=1) / 2
+    reach = distance(places, centres[:, None], p).max(axis=0)
+
+    # A straggling flock would have a long list, so its queries go on their own.
+    alone = np.ones(len(queries), dtype=bool)
+    tight = np.flatnonzero(reach / 10 <= np.median(reach))
+    for batch in (tight[some] for some in batches(len(tight), 2 * k + 32, 4 * BATCH)):
+        lengths, listed = tree.shortlists(centres.T[batch], reach[batch], k, p) or (
+            batch[:0],
+            batch,
+        )
+        for group, positions, padding in padded_groups(lengths, BATCH // size):
+            shared, asked = listed[positions], flocks[:, batch[group]].ravel()
+            measured = distance(places[:, :, batch[group], None], columns.take(shared, axis=1), p)
+            measured += np.where(padding, np.inf, 0)
+            offered = np.tile(np.where(padding, len(tree.points), shared), (size, 1))
+            distances[asked], rows[asked] = nearest(measured.reshape(offered.shape), offered, k)
+            alone[asked] = False
+    if alone.any():
+        distances[alone], rows[alone] = tree.search(queries[alone], k, p)
+    return distances, rows
+
+
+def _flock_size(points: Floats, queries: Floats, k: int) -> int:
+    return min(20, round(2 * math.sqrt(len(queries) * (k + 2) / len(points))))
+
+
+def _flocks(queries: Floats, size: int) -> Ints:
+    """(size, flocks) query numbers: cut the queries into upright strips, and each strip across."""
+    strip = size * math.ceil(math.sqrt(len(queries) / size))
+    strips, by_x = math.ceil(len(queries) / strip), np.argsort(queries[:, 0])
+    # The last strip is filled up with repeats, which only work out the same answer again.
+    filled = by_x.take(np.arange(strips * strip), mode="clip").reshape(strips, strip)
+    return np.take_along_axis(filled, np.argsort(queries[filled, 1]), axis=1).reshape(-1, size).T
