@@ -10,7 +10,10 @@ Read in this order:
     kdtrace       that search, one step at a time (algorithm 3.3)
     regions       the class of every pixel, without classifying every pixel
     selection     choosing k by cross-validation (section 3.2.3)
+    experiments   when the tree helps, and when it does not
     populations   data whose true class densities are known
+
+The other files check input, or reach the same answers faster.
 """
 
 from knn_core.classifier import Explanation, KNNClassifier

@@ -16,7 +16,7 @@ _LINES = {name: f"reading.{name}" for name in ("train", "cv", "test")} | {
 }
 
 
-def for_a_slide(figure: Figure, names: tuple[str, ...], say: Catalogue) -> Figure:
+def for_a_slide(figure: Figure, title: str, names: tuple[str, ...], say: Catalogue) -> Figure:
     layout, margin = figure["layout"], figure["layout"]["margin"]
     traces = [trace | _legend_entry(trace, names, say) for trace in figure["data"]]
     bayes = {
@@ -34,7 +34,7 @@ def for_a_slide(figure: Figure, names: tuple[str, ...], say: Catalogue) -> Figur
             "paper_bgcolor": "white",
             "showlegend": True,
             "legend": {"font": {"size": 16}},
-            "title": {"text": layout.get("meta", ""), "xref": "paper", "x": 0, "y": 0.965},
+            "title": {"text": title, "xref": "paper", "x": 0, "y": 0.965},
             "shapes": [
                 each | bayes if each["name"] == "bayes" else each
                 for each in layout.get("shapes", [])

@@ -77,12 +77,12 @@ def rings(name: str, spots: Floats, size: float, pixel: Floats, line: object) ->
 
 
 def coordinate_labels(points: Points, size: float) -> list[dict[str, Any]]:
-    """Annotations beside each point, if there are few. Each is on the side away from the rest."""
+    """Annotations beside each point, if there are few. High points have theirs above."""
     if len(points) > _MOST_LABELS:
         return []
     precision, labels = Precision.of(points.X), []
     for x, y in points.X.tolist():
-        up = 1 if y > np.median(points.X[:, 1]) else -1
+        up = 1 if y > np.quantile(points.X[:, 1], 0.6) else -1
         beside = {"xshift": 0.5 * size, "yshift": 0.4 * size * up, "xanchor": "left"}
         beside["yanchor"] = "bottom" if up > 0 else "top"
         labels.append(label(precision.point((x, y)), x, y, **beside))

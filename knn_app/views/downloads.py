@@ -61,4 +61,4 @@ def _large(name: str, sheet: Sheet, compose: Callable[[Sheet], None]) -> dict[st
     compose(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
     figure = {"data": again.parts[f"{name}.data"], "layout": layout}
-    return for_a_slide(figure, sheet.names, sheet.say)
+    return for_a_slide(figure, again.titles.get(name, ""), sheet.names, sheet.say)

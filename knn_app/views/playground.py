@@ -79,7 +79,14 @@ def _figure(sheet: Sheet, results: Results, viewport: Viewport) -> Figure:
         shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
     images = [memo(region_image, results.map)] if results.map else []
     traces = memo(point_traces, scene.points, size)
-    return plane_figure(viewport, sheet.axis_titles, traces, images, shapes)
+    drawn = plane_figure(viewport, sheet.axis_titles, traces, images, shapes)
+    # A worked example is checked by hand, so its points show their coordinates.
+    place = sheet.workspace.place
+    worked = settings.data in ("four-points", "six-points") or (place and not place.step.goals)
+    drawn["layout"]["annotations"] = (
+        memo(overlays.coordinate_labels, scene.points, size) if worked else []
+    )
+    return drawn
 
 
 def _splits(parts: Partition, viewport: Viewport) -> list[overlays.Shape]:

@@ -64,6 +64,7 @@ class Sheet:
         self.result = ""  # what a screen reader is told
         self.parts: dict[str, Any] = {}
         self.figures: list[str] = []
+        self.titles: dict[str, str] = {}  # of figures, for export
 
     def task(self, name: str) -> Progress:
         return partial(self.report, self.say(f"task.{name}"))
@@ -85,7 +86,7 @@ class Sheet:
         `k` is that of the regions, for the title of an exported picture.
         """
         if k:
-            figure["layout"]["meta"] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
+            self.titles[name] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
         if self.workspace.dark:
             data = self.memo.within(name)(darkened, pieces["data"])

@@ -24,12 +24,16 @@ export class Room {
     if (this.dark !== this.told) this.channel.send(...this.restoring());
   }
 
+  // Each of these restyles the whole page, so it is done only when something has changed.
   show({ about, lesson }) {
+    const mode = [about.lang, about.present, Boolean(lesson)].join();
+    if (mode === this.mode) return;
+    this.mode = mode;
     this.root.lang = document.documentElement.lang = about.lang;
     this.root.classList.toggle("knn-presenting", about.present);
     this.root.classList.toggle("knn-teaching", Boolean(lesson));
     this.magnify();
-    if (this.dark !== this.root.classList.contains("knn-dark")) this.matchTheme();
+    this.matchTheme();
   }
 
   magnify() {
