@@ -6,20 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from knn_app.datasets import Source, Spot, from_table
-from knn_app.files.columns import Choice, choose
-from knn_app.files.grid import CODE_PAGES, LIKELY_PAGES, check_size
+from knn_app.datasets import Source, Spot
+from knn_app.files.columns import choose
+from knn_app.files.grid import LIKELY_PAGES, check_size
 from knn_app.files.table import Table, read_table
 from knn_app.history import History
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.place import LINK_NAMES, Place, find_place
 from knn_app.lessons.reading import read_lessons
 from knn_app.links import Fault, Ignored, parse, read_link
+from knn_app.opening import scene_from, shows_table_of, with_column, with_encoding
 from knn_app.pen import TOOLS, Edit, Pen, placed, spot, spots
 from knn_app.problems import Problem
 from knn_app.scene import Scene
 from knn_app.scene_files import looks_like_a_scene, read_scene
-from knn_app.settings import OWN_FILE, Settings
+from knn_app.settings import Settings
 from knn_app.unlabelled import find_unlabelled
 from knn_app.viewport import Screen, Viewport, Window
 from knn_core.arrays import Floats
@@ -116,14 +117,18 @@ class Workspace:
                     self.window = Window.around(self.scene)
                 self.notices, self.draft = [], None
                 self._pen.let_go()
+            case "bring_back":
+                self._apply({"op": "undo"})
+                while self.history.past and not self.scene.is_own:
+                    self._apply({"op": "undo"})
             case "lesson" | "guess" | "leave":
                 self._teach(edit)
             case "open":
                 self._open(str(edit["name"]), _content(edit))
-            case "column":
-                self._choose_column(edit["name"], int(edit["value"]))
-            case "encoding":
-                self._choose_encoding(CODE_PAGES[CODE_PAGES.index(edit["value"])])
+            case "column" if self.source:
+                self._load(with_column(self.source, edit["name"], int(edit["value"])))
+            case "encoding" if self.source:
+                self._load(with_encoding(self.source, edit["value"]))
             case "classify":
                 table = self._read(_content(edit))
                 find_unlabelled(table, self.scene.dataset.axes)
@@ -184,30 +189,17 @@ class Workspace:
     def _read(self, content: bytes) -> Table:
         return read_table(content, LIKELY_PAGES[self.scene.settings.lang])
 
-    def _choose_encoding(self, code_page: str) -> None:
-        if source := self.draft or self.scene.dataset.source:
-            self._load(replace(source, table=read_table(source.table.content, [code_page])))
-
-    def _choose_column(self, name: str, column: int) -> None:
-        source = self.draft or self.scene.dataset.source
-        if not source or column not in range(len(source.table.names)):
-            raise ValueError(column)
-        choice = source.choice._asdict()
-        # A column that is already in use trades places.
-        choice |= {other: choice[name] for other in choice if choice[other] == column}
-        self._load(replace(source, choice=Choice(**choice | {name: column})))
+    @property
+    def source(self) -> Source | None:
+        """The table whose columns can be chosen."""
+        return self.draft or self.scene.dataset.source
 
     def _load(self, source: Source) -> None:
         """If these columns cannot be used, the table stays as a draft for others to be tried."""
-        self.draft, settings, current = source, self.scene.settings, self.scene.dataset.source
-        dataset = from_table(source.name, source.table, *source.choice, private=source.private)
-        if not current or current.table is not source.table:
-            settings = settings.with_value("data", OWN_FILE)
-            # With a short table, the usual k would let nearly every point vote.
-            settings = replace(settings, k=min(settings.k, max(1, int(len(dataset.points) ** 0.5))))
-        quietly = current and current.table is source.table and not self.scene.edited
-        self._replace(replace(self.scene, settings=settings).with_dataset(dataset))
-        self.notices = [] if quietly else self.notices
+        self.draft = source
+        nothing_lost = shows_table_of(self.scene, source) and not self.scene.edited
+        self._replace(scene_from(source, self.scene))
+        self.notices = [] if nothing_lost else self.notices
 
     def _replace(self, scene: Scene, gesture: object = None) -> None:
         """Make other data current, in a way that can be undone."""
@@ -220,20 +212,25 @@ class Workspace:
         if edit["op"] == "lesson":
             place = Place(self.lessons[edit["name"]], int(edit["part"]))
             check_between("part", place.part, 1, len(place.lesson.steps))
-            self._parked, self.panel, self.notices = self._parked or self.history, {}, []
-            self._stage(place)
+            self._parked, self.panel = self._parked or self.history, {}
+            self._move_to(place, History(place.scene(self.scene.settings)))
         elif edit["op"] == "guess" and self.place:
-            self._stage(replace(self.place, revealed=True, guess=edit["choice"]))
+            place = replace(self.place, revealed=True, guess=edit["choice"])
+            self._move_to(place, History(place.scene(self.scene.settings)))
         elif edit["op"] == "leave" and self._parked:
-            taught, self.history, self._parked, self.place = self.scene, self._parked, None, None
-            self.scene = self.scene.for_visitor(taught.settings)
-            self.window, self.notices = Window.around(self.scene), []
+            taught, own, self._parked = self.scene, self._parked, None
+            own.scene = own.scene.for_visitor(taught.settings)
+            self.place = None if edit.get("keep") else self.place
+            self._move_to(None, own)
             if edit.get("keep"):
                 self._replace(taught)
 
-    def _stage(self, place: Place) -> None:
-        self.place, self.history = place, History(place.scene(self.scene.settings))
-        self.window, self.pointer = place.step.window or Window.around(self.scene), None
+    def _move_to(self, place: Place | None, history: History) -> None:
+        """Points that the visitor made during the step that ends can still be brought back."""
+        made = self.place and self.scene.is_own and not self.place.step.sets(self.scene)
+        history.past.extend([self.scene] if made else [])
+        self.place, self.history, self.notices = place, history, [REPLACED] if made else []
+        self.window, self.pointer = (place and place.step.window) or Window.around(self.scene), None
         self._pen.let_go()
 
     def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
 from markupsafe import Markup
 
 from knn_app.lessons.facts import Answer, answer, holds
@@ -57,6 +58,13 @@ class Step:
     answer: Text | None
     checks: list[str]  # conditions that the words rely on
     goals: list[Claim]  # scored on whatever the student has drawn
+
+    def sets(self, scene: Scene) -> bool:
+        """Whether the scene's points are this step's, and not the student's."""
+        return any(
+            np.array_equal(scene.points.X, own.X) and np.array_equal(scene.points.y, own.y)
+            for own in (self.before.scene.points, self.after.scene.points)
+        )
 
     @property
     def right_choices(self) -> list[int]:

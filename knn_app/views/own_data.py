@@ -51,7 +51,7 @@ def compose(sheet: Sheet) -> None:
             k=sheet.settings.k,
         )
 
-    source = workspace.draft or scene.dataset.source
+    source = workspace.source
     sheet.write(
         "data",
         source=source,

@@ -149,6 +149,16 @@ def test_a_lesson_keeps_the_visitors_drawing_even_through_a_refresh():
         assert (each.scene.points.X.tolist(), each.scene.settings.k) == ([[1, 2], [3, 4]], 7)
 
 
+@pytest.mark.parametrize("edit", [{"op": "leave"}, {"op": "lesson", "name": "near", "part": 1}])
+def test_points_drawn_during_a_lesson_can_be_brought_back(edit):
+    workspace = workspace_of(lesson="challenge")
+    workspace.apply({"op": "add", "path": [(1, 2)], "reach": 0, "label": 0})
+    workspace.apply(edit)
+    assert "Bring them back" in FrameMaker().make(workspace)["over"]
+    workspace.apply({"op": "bring_back"})
+    assert workspace.scene.points.X.tolist() == [[1, 2]]
+
+
 def test_each_step_has_a_link_and_a_wrong_one_is_named():
     assert Workspace(parse("lesson=7&part=3&lang=zh")).scene.settings.page == "search"
     for link in ("lesson=nothing", "lesson=vote&part=9"):

@@ -117,7 +117,8 @@ def test_a_replaced_drawing_stays_on_offer_and_survives_a_refresh(blank):
     after.apply({"op": "restore", "links": parts["kept"]})
     assert after.scene.settings == blank.scene.settings
     after.apply({"op": "undo"})
-    assert points(after) == [(0.1, 1 / 3, 9)]
+    blank.apply({"op": "bring_back"})
+    assert points(after) == points(blank) == [(0.1, 1 / 3, 9)]
 
 
 def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():

@@ -1,7 +1,7 @@
 // Fits the app to where it is shown: Streamlit's light or dark theme, and a projector.
 
 const SMALLEST_PAGE = [860, 590]; // presenting magnifies the page until this just fits
-const LESSON_WIDTH = 200;
+const LESSON_WIDTH = 260;
 
 export class Room {
   constructor(root, channel) {
