@@ -145,7 +145,7 @@ class KNNClassifier(Estimator):
     def _ballots(self, queries: ArrayLike) -> Iterator[Ballot]:
         """Votes for a batch of queries at a time, so that memory does not grow with queries × k."""
         scaled = self._as_queries(queries)
-        for batch in batches(len(scaled), self.voters() + len(self.classes_), 32 * BATCH):
+        for batch in batches(len(scaled), self.voters() + len(self.classes_), 16 * BATCH):
             yield self._vote(*self._search(scaled[batch], len(scaled)))
 
     def _search(self, queries: Floats, all_queries: int) -> tuple[Floats, Ints]:
