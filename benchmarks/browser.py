@@ -50,7 +50,7 @@ def frames_a_second(lab, start, swing, seconds=2.5):
     mouse.move(*start)
     mouse.down()
     while (elapsed := time.perf_counter() - began) < seconds:
-        mouse.move(start[0] + swing * math.sin(4 * elapsed), start[1])
+        mouse.move(start[0] + swing * math.sin(8 * elapsed), start[1])
     frames = lab.page.evaluate("seen.length")
     mouse.up()
     lab.wait()
@@ -65,7 +65,7 @@ def time_ours(page, address, n):
     point = frames_a_second(lab, lab.pixels((0.5, 0.7))[0], 100)
     p = frames_a_second(lab, lab.on_track("p", 0.5), 100)
     lab.type("p", 2)
-    return key, query, point, p, frames_a_second(lab, lab.on_track("k", 0.35), 100)
+    return key, query, point, p, frames_a_second(lab, lab.on_track("k", 0.5), 100)
 
 
 def time_theirs(page, address, n):

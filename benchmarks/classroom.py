@@ -2,7 +2,7 @@
 
     uv run python benchmarks/classroom.py --students 60 --json
 
-Each student is a real websocket on loopback, with data of their own and an edit every 2 s. Ours
+Each student has real websockets on loopback, data of their own and an edit every 2 s. Ours
 alternate between a new k and a new point; the demo can only take a new k. An edit's time runs
 until a frame that includes it arrives. With --churn, students also keep leaving and joining.
 """
@@ -28,15 +28,21 @@ PERIOD, POINTS, PATIENCE = 2.0, 200, 20.0
 SHAPES = ["moons", "blobs", "rings", "spirals", "xor", "mixture"]
 
 
+def connect(address, path):
+    url = f"ws{address[4:]}{path}"
+    return websockets.connect(url, max_size=None, open_timeout=120, ping_interval=None)
+
+
 class Student:
     """Speaks Streamlit's protocol. `made` and `shown` are the times of each edit."""
 
-    def __init__(self, socket, link):
-        self.socket, self.link, self.made, self.shown = socket, link, [], []
+    def __init__(self, address, socket, link):
+        self.address, self.socket, self.link = address, socket, link
+        self.made, self.shown = [], []
         self.ready = asyncio.Event()
 
-    async def rerun(self, fragment="", **state):
-        message = BackMsg(rerun_script={"query_string": self.link, "fragment_id": fragment})
+    async def rerun(self, **state):
+        message = BackMsg(rerun_script={"query_string": self.link})
         if state:
             message.rerun_script.widget_states.widgets.add(id=self.widget, **state)
         await self.socket.send(message.SerializeToString())
@@ -61,13 +67,23 @@ class OurStudent(Student):
     async def hear(self, message):
         element = message.delta.new_element
         if element.WhichOneof("type") == "bidi_component":
-            frame = json.loads(element.bidi_component.json)
-            self.widget, self.fragment = element.bidi_component.id, message.delta.fragment_id
-            self.visit, self.applied = frame["visit"], frame["applied"]
-            self.points = frame["parts"].get("about", {}).get("points", self.points)
-            if self.applied:
-                self.reached(self.applied - 1)
+            canvas = json.loads(element.bidi_component.json)
+            self.visit, self.path = canvas["visit"], canvas["channel"]
+            self.tasks.create_task(self.draw())
+
+    async def listen(self):
+        async with asyncio.TaskGroup() as self.tasks:
+            await super().listen()
+
+    async def draw(self):
+        async with connect(self.address, self.path) as self.channel:
             await self.flush()
+            async for data in self.channel:
+                if "parts" in (frame := json.loads(data)):
+                    self.applied = frame["applied"]
+                    self.points = frame["parts"].get("about", {}).get("points", self.points)
+                    self.reached(self.applied - 1)
+                    await self.flush()
 
     async def edit(self, rng):
         if len(self.edits) % 2:
@@ -80,8 +96,8 @@ class OurStudent(Student):
     async def flush(self):
         if self.sent <= self.applied < len(self.edits):
             self.sent = len(self.edits)
-            outbox = {"visit": self.visit, "edits": self.edits[self.applied :]}
-            await self.rerun(self.fragment, json_value=json.dumps({"outbox": outbox}))
+            message = {"visit": self.visit, "edits": self.edits[self.applied :]}
+            await self.channel.send(json.dumps(message))
 
     @property
     def lost(self):
@@ -104,11 +120,9 @@ class TheirStudent(Student):
 
 async def attend(kind, address, number, seconds, everyone=None, link=None):
     link = link or f"data={SHAPES[number % len(SHAPES)]}&n={POINTS}&seed={number}"
-    rng, url = np.random.default_rng(number), f"ws{address[4:]}_stcore/stream"
-    async with websockets.connect(
-        url, max_size=None, open_timeout=120, ping_interval=None
-    ) as socket:
-        student = kind(socket, link)
+    rng = np.random.default_rng(number)
+    async with connect(address, "_stcore/stream") as socket:
+        student = kind(address, socket, link)
         listening = asyncio.create_task(student.listen())
         await student.rerun()
         await student.ready.wait()

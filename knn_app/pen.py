@@ -1,11 +1,11 @@
 """The drawing tools. An edit names places, never rows: the browser's picture may be behind."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_app.datasets import Spot, tidied
+from knn_app.datasets import Points, Spot, tidied
 from knn_app.scene import Scene
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, Number
 from knn_core.arrays import Floats
@@ -17,13 +17,28 @@ Edit = Mapping[str, Any]
 TOOLS = ("add", "move", "spray", "erase", "relabel", "clear")
 
 
+class Lifted(NamedTuple):
+    """A point that is being dragged."""
+
+    among: Points  # as they were when it was picked up
+    row: int
+
+
 class Pen:
     def __init__(self) -> None:
-        self._held: tuple[object, int | None] = (None, None)  # a drag, and the row that it holds
+        self._drag: object = None  # the latest gesture that moved a point, …
+        self._held: Lifted | None = None  # … and that point
+        self._in_the_air = False
+
+    @property
+    def lifted(self) -> Lifted | None:
+        return self._held if self._in_the_air else None
 
     def use(self, scene: Scene, edit: Edit, pixel: Floats | None) -> Scene:
         """The scene after a tool has been used, on a screen whose pixels have this size."""
         tool = edit["op"]
+        if tool != "move":
+            self.let_go()
         if tool == "clear":
             return scene.erasing(np.ones(len(scene.points), dtype=bool))
         path, reach = spots(edit["path"]), check_between("reach", edit["reach"], 0, MAX_COORDINATE)
@@ -44,16 +59,17 @@ class Pen:
 
     def let_go(self) -> None:
         """Rows may have changed, so a drag that is still going must not move whatever is there."""
-        self._held = (self._held[0], None)
+        self._held = None
 
     def _dragged(self, scene: Scene, edit: Edit, to: Spot, reach: float, label: int) -> Scene:
-        if self._held[0] != edit["gesture"]:
+        if self._drag != edit["gesture"]:
             row = scene.point_at(spot(edit["start"]), reach)
             if row is None and edit["orAdd"]:
                 row, scene = len(scene.points), scene.adding(np.array([to]), label)
-            self._held = (edit["gesture"], row)
-        row = self._held[1]
-        return scene if row is None else scene.moving(row, to)
+            self._drag = edit["gesture"]
+            self._held = None if row is None else Lifted(scene.points, row)
+        self._in_the_air = bool(edit.get("live"))
+        return scene.moving(self._held.row, to) if self._held else scene
 
 
 def placed(places: Floats, pixel: Floats | None) -> Floats:

@@ -1,10 +1,7 @@
-"""What the app adds to Streamlit's server: its own static files, and a check on websockets."""
+"""What the app adds to Streamlit's server: the canvas's routes, and a check on websockets."""
 
-import hashlib
 import tomllib
 from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,11 +9,11 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from knn_app.canvas import assets, channel
 
 PACKAGE = Path(__file__).parent
 PAGE = PACKAGE / "page.py"
@@ -37,41 +34,19 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, o
             yield prefix + name, value
 
 
-@cache
-def _assets() -> dict[str, bytes]:
-    """The canvas's files, and plotly.js from the installed package, so that all works offline."""
-    plotly = files("plotly") / "package_data" / "plotly.min.js"
-    return {file.name: file.read_bytes() for file in [plotly, *PACKAGE.glob("canvas/static/*")]}
-
-
-@cache
-def assets_folder() -> str:
-    """Where a page finds the assets. It changes with their content, so they are cached for good."""
-    content = b"".join(body for _, body in sorted(_assets().items()))
-    return f"knn-assets/{hashlib.sha256(content).hexdigest()[:12]}/"
-
-
-async def _send_asset(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in _assets():
-        return Response(status_code=404)
-    return Response(
-        _assets()[name],
-        media_type="text/css" if name.endswith(".css") else "text/javascript",
-        headers={"Cache-Control": "public, max-age=31536000, immutable"},
-    )
-
-
-def routes() -> list[Route]:
+def routes() -> list[BaseRoute]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return [Route(f"{base}/{assets_folder()}{{name}}", _send_asset)]
+    return [
+        Route(f"{base}/{assets.folder()}{{name}}", assets.send),
+        WebSocketRoute(f"{base}/{channel.PATH}", channel.serve),
+    ]
 
 
 class RefuseForeignOrigins:
     """Refuses a websocket opened by another site's page.
 
-    Streamlit would refuse it too, but only after asking a public service for this machine's
-    address, and this app contacts no other host.
+    Streamlit would refuse it for its own socket, but only after asking a public service for this
+    machine's address, and this app contacts no other host.
     """
 
     def __init__(self, app: ASGIApp) -> None:

@@ -148,6 +148,11 @@ class Settings:
         return {name: getattr(usual, name) for name in _ABOUT_THE_DATA} | own | {"k": k}
 
     @property
+    def in_sidebar(self) -> str:
+        """Changes whenever one of the sidebar's widgets must."""
+        return repr((self.recipe, self.weights, self.ties, self.lang))
+
+    @property
     def rules(self) -> Rules:
         return Rules(self.p, self.weights, self.ties, self.standardize)
 

@@ -1,36 +1,60 @@
 """Visitors' frames take turns.
 
 Python runs one thread at a time, so making sixty frames at once only makes each of them slower, and
-holds all their working memory together. They are made one after another. A frame that takes long
-steps aside into one of a few slow lanes, so that the rest of the class does not wait for it.
+holds all their working memory together. They are made one after another. A frame that outlasts its
+turn goes on beside the others in one of a few slow lanes, or starts again once a lane is free.
 """
 
+import asyncio
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-_TURN_SECONDS = 0.12
-
-_quick_lane = threading.Lock()
-_slow_lanes = threading.BoundedSemaphore(4)
-
-
-@contextmanager
-def turn() -> Iterator[None]:
-    done = threading.Event()
-    _quick_lane.acquire()
-    threading.Thread(target=_hand_on, args=[done], daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+Result = TypeVar("Result")
+Checkpoint = Callable[[], None]  # long work calls this now and then
 
 
-def _hand_on(done: threading.Event) -> None:
-    stepped_aside = False
-    while not stepped_aside and not done.wait(_TURN_SECONDS):
-        stepped_aside = _slow_lanes.acquire(blocking=False)
-    _quick_lane.release()
-    if stepped_aside:
-        done.wait()
-        _slow_lanes.release()
+class _NoLane(Exception):
+    pass
+
+
+class Turns:
+    def __init__(self, seconds: float = 0.12, lanes: int = 3) -> None:
+        self._seconds = seconds
+        self._turn = asyncio.Lock()
+        self._lanes = threading.Semaphore(lanes)
+        self._workers = ThreadPoolExecutor(lanes + 2)
+        self._latecomers = ThreadPoolExecutor(lanes)
+
+    async def take(self, work: Callable[[Checkpoint], Result]) -> Result:
+        run = asyncio.get_running_loop().run_in_executor
+        async with self._turn:
+            job = run(self._workers, self._attempt, work)
+            job.add_done_callback(lambda job: job.cancelled() or job.exception())  # if abandoned
+            await asyncio.wait([job], timeout=self._seconds)
+        try:
+            return await job
+        except _NoLane:
+            return await run(self._latecomers, self._in_a_lane, work)
+
+    def _attempt(self, work: Callable[[Checkpoint], Result]) -> Result:
+        due, in_lane = time.monotonic() + self._seconds, False
+
+        def checkpoint() -> None:
+            nonlocal in_lane
+            if not in_lane and time.monotonic() > due:
+                in_lane = self._lanes.acquire(blocking=False)
+                if not in_lane:
+                    raise _NoLane
+
+        try:
+            return work(checkpoint)
+        finally:
+            if in_lane:
+                self._lanes.release()
+
+    def _in_a_lane(self, work: Callable[[Checkpoint], Result]) -> Result:
+        with self._lanes:
+            return work(lambda: None)

@@ -47,7 +47,7 @@ class Workspace:
         self.unlabelled: Table | None = None
         self.panel: Edit = {}  # the edit that opened the panel which lies over the page
         self.wanted: Edit | None = None  # the latest download that was asked for
-        self._pen = Pen()
+        self.pen = Pen()
         self.dark = False
 
     @property
@@ -109,14 +109,14 @@ class Workspace:
                 self.scene = self.scene.with_query(index, None if at is None else spot(at[0]))
             case tool if tool in TOOLS:
                 self.history.record(
-                    self._pen.use(self.scene, edit, self._pixel), edit.get("gesture")
+                    self.pen.use(self.scene, edit, self._pixel), edit.get("gesture")
                 )
                 self.notices = []
             case "undo" | "redo" as way:
                 if self.history.travel(back=way == "undo"):
                     self.window = Window.around(self.scene)
                 self.notices, self.draft = [], None
-                self._pen.let_go()
+                self.pen.let_go()
             case "bring_back":
                 self._apply({"op": "undo"})
                 while self.history.past and not self.scene.is_own:
@@ -162,7 +162,7 @@ class Workspace:
                 self.notices = []
             case "theme":
                 self.dark = bool(edit["dark"])
-            case "wait":
+            case "refresh":
                 pass
             case unknown:
                 raise ValueError(unknown)
@@ -204,7 +204,7 @@ class Workspace:
     def _replace(self, scene: Scene, gesture: object = None) -> None:
         """Make other data current, in a way that can be undone."""
         self.notices = [REPLACED] if self.scene.is_own or REPLACED in self.notices else []
-        self._pen.let_go()
+        self.pen.let_go()
         self.history.record(scene, gesture)
         self.window, self.draft = Window.around(scene), None
 
@@ -231,7 +231,7 @@ class Workspace:
         history.past.extend([self.scene] if made else [])
         self.place, self.history, self.notices = place, history, [REPLACED] if made else []
         self.window, self.pointer = (place and place.step.window) or Window.around(self.scene), None
-        self._pen.let_go()
+        self.pen.let_go()
 
     def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> None:
         """Start from a link. It may name a step of a lesson, a scene, or both."""

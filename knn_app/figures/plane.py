@@ -35,14 +35,22 @@ def plane_figure(
 
 
 def point_traces(
-    points: Points, size: float, opacity: float = 1, held_out: Points | None = None
+    points: Points,
+    size: float,
+    opacity: float = 1,
+    held_out: Points | None = None,
+    without: int = -1,
 ) -> list[Trace]:
-    """One trace a class. Each point carries its row. Points that do not vote are hollow."""
+    """One trace a class. Each point carries its row. Points that do not vote are hollow.
+
+    The row `without` is left out.
+    """
     kind = "scatter" if len(points) <= _MOST_SVG_POINTS else "scattergl"
     traces = []
     for hollow, group in enumerate([points, held_out] if held_out else [points]):
         for label in np.unique(group.y).tolist():
             rows, look = np.flatnonzero(group.y == label), LOOKS[label]
+            rows = rows[rows != without]
             line = {"color": "white", "width": min(1.2, size / 10)}
             traces.append(
                 {

@@ -53,6 +53,7 @@ class FrameMaker:
             "figures": sheet.figures,
             "limit": MAX_BYTES,
             "lang": scene.settings.lang,
+            "inSidebar": scene.settings.in_sidebar,
             "present": scene.settings.present,
         }
         over = sheet.render(
@@ -83,13 +84,13 @@ class FrameMaker:
         return {"panel": name, "share": share, "figures": sheet.figures, "tunable": tunable}
 
     def _download(self, sheet: Sheet, compose: Callable[[Sheet], None]) -> list[Problem]:
-        wanted = sheet.workspace.wanted
+        wanted, problems = sheet.workspace.wanted, []
         if wanted and wanted is not self._downloaded:
-            self._downloaded = wanted
             try:
                 # The token lets the browser save it once, however often the frame is sent.
                 token = {"for": secrets.token_hex(8)}
                 self._lasting["download"] = download(wanted, sheet, compose) | token
             except Problem as problem:
-                return [problem]
-        return []
+                problems.append(problem)
+            self._downloaded = wanted
+        return problems

@@ -10,21 +10,13 @@ import streamlit as st
 from knn_app.figures.thumbnails import thumbnail
 from knn_app.settings import DATA, MEASURED, OWN_FILE, Settings
 from knn_app.text import Catalogue
-from knn_app.workspace import Workspace
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
 
 _SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 5000, 10_000, 20_000)
 
 
-def shown(settings: Settings) -> object:
-    """The settings that have a widget here."""
-    return settings.recipe, settings.weights, settings.ties, settings.lang
-
-
-def show(workspace: Workspace, say: Catalogue) -> None:
-    settings = workspace.scene.settings
-
+def show(settings: Settings, edit: Callable[[str, object], None], say: Catalogue) -> None:
     def control(widget: Callable[..., Any], name: str, **options: Any) -> None:
         """A widget that shows a setting of the scene, and edits it."""
         key, value = f"setting-{name}", getattr(settings, name)
@@ -33,7 +25,7 @@ def show(workspace: Workspace, say: Catalogue) -> None:
         widget(
             say(f"setting.{name}"),
             key=key,
-            on_change=lambda: workspace.set(name, st.session_state[key]),
+            on_change=lambda: edit(name, st.session_state[key]),
             **options,
         )
 
@@ -45,7 +37,7 @@ def show(workspace: Workspace, say: Catalogue) -> None:
                 say(f"data.{data}"),
                 key=f"data-{data}",
                 type="primary" if data == settings.data else "secondary",
-                on_click=workspace.set,
+                on_click=edit,
                 args=("data", data),
                 width="stretch",
             )
@@ -53,7 +45,7 @@ def show(workspace: Workspace, say: Catalogue) -> None:
             say("data.file"),
             key="data-file",
             type="primary" if settings.data == OWN_FILE else "secondary",
-            on_click=workspace.set,
+            on_click=edit,
             args=("page", "data"),
             width="stretch",
         )
@@ -64,7 +56,7 @@ def show(workspace: Workspace, say: Catalogue) -> None:
         else:
             st.caption(say(f"about.{settings.data}"))
             if settings.data in MEASURED:
-                st.button(say("file.columns_title"), on_click=workspace.set, args=("page", "data"))
+                st.button(say("file.columns_title"), on_click=edit, args=("page", "data"))
 
     with st.expander(say("setting.rules"), key="rules"):
         control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))

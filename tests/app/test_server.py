@@ -11,7 +11,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from knn_app import cli, deployment
-from knn_app.server import assets_folder
+from knn_app.canvas import assets, channel
 
 # Runs the command with every outgoing connection or name look-up blocked and written down.
 WATCHED = """
@@ -61,17 +61,18 @@ def test_the_server_contacts_nobody_even_for_a_foreign_origin(tmp_path):
         log.open("w") as output,
         serving(command, port, stdout=output, cwd=tmp_path, env=home) as address,
     ):
-        with urllib.request.urlopen(f"{address}{assets_folder()}plotly.min.js") as reply:
+        with urllib.request.urlopen(f"{address}{assets.folder()}plotly.min.js") as reply:
             assert "immutable" in reply.headers["Cache-Control"]
             assert b"plotly.js" in reply.read(100)
-        stream = f"ws://127.0.0.1:{port}/_stcore/stream"
-        with connect(stream, origin=address.rstrip("/"), proxy=None):
-            pass
-        with (
-            pytest.raises(InvalidStatus, match="403"),
-            connect(stream, origin="http://elsewhere.invalid", proxy=None),
-        ):
-            pass
+        for path in ("_stcore/stream", channel.PATH):
+            stream = f"ws://127.0.0.1:{port}/{path}"
+            with connect(stream, origin=address.rstrip("/"), proxy=None):
+                pass
+            with (
+                pytest.raises(InvalidStatus, match="403"),
+                connect(stream, origin="http://elsewhere.invalid", proxy=None),
+            ):
+                pass
     assert log.read_text() == f"kNN Lab is at {address} (Ctrl+C stops it)\n"
 
 

@@ -2,14 +2,12 @@
 
 import json
 import re
-import threading
 from html import unescape
 
 import numpy as np
 import pytest
 from frames import FrameMaker, upload, workspace_of
 
-from knn_app import turns
 from knn_app.analysis.memo import Shelf
 from knn_app.pen import TOOLS
 from knn_app.settings import DATA
@@ -111,15 +109,3 @@ def test_only_recent_visitors_keep_their_memos():
     assert shelf.take("a") is first
     shelf.take("c")
     assert (shelf.take("a") is first, shelf.take("b") is second) == (True, False)
-
-
-def test_a_long_frame_does_not_hold_up_the_next_visitor():
-    served = threading.Event()
-
-    def next_visitor():
-        with turns.turn():
-            served.set()
-
-    with turns.turn():
-        threading.Thread(target=next_visitor).start()
-        assert served.wait(timeout=60)

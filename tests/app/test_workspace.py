@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from knn_app.canvas import Channel
 from knn_app.settings import Settings
 from knn_app.viewport import Viewport
 from knn_app.views.frame import FrameMaker
@@ -172,21 +171,3 @@ def test_a_bad_edit_gets_a_message_and_loses_nothing(edit):
     workspace.apply(edit)
     assert workspace.scene is before
     assert len(workspace.notices) == 1
-
-
-def test_repeated_and_stale_messages_apply_each_edit_once():
-    channel, applied = Channel(), []
-    visit = channel.pack({})["visit"]
-    edits = [{"id": number, "op": "add"} for number in (1, 2, 3)]
-    for some in (edits[:1], edits[:2], edits[:1], edits[1:]):
-        channel.take({"visit": visit, "edits": some}, applied.append)
-    channel.take({"visit": "an earlier one", "edits": [{"id": 9, "op": "add"}]}, applied.append)
-    assert (applied, channel.pack({})["applied"]) == (edits, 3)
-
-
-def test_only_changed_parts_are_sent_until_all_are_asked_for():
-    channel = Channel()
-    visit = channel.pack({"a": [1], "b": [2]})["visit"]
-    assert channel.pack({"a": [1], "b": [3]})["parts"] == {"b": [3]}
-    channel.take({"visit": visit, "edits": [{"id": 1, "op": "resend"}]}, None)
-    assert channel.pack({"a": [1], "b": [3]})["parts"] == {"a": [1], "b": [3]}

@@ -112,7 +112,7 @@ def test_long_work_shows_progress(visit):
     bar = lab.page.get_by_text("Cross-validating every k and p")
     expect(bar).to_be_in_viewport(timeout=30_000)
     lab.wait()
-    expect(bar).to_have_count(0)
+    expect(bar).to_be_hidden()
 
 
 @pytest.mark.parametrize("page", CHAPTERS["choosing"])
@@ -122,3 +122,16 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
         expect(element).to_be_in_viewport(ratio=1)
     phone = visit(f"page={page}&data=penguins&holdout=1", PHONE)
     assert phone.read("document.querySelector('.knn').scrollWidth") <= 370
+
+
+def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
+    lab = visit("data=mixture&classes=10&n=20000")
+    bar = lab.page.get_by_text("Cross-validating every k")
+    lab.press("Choosing k")
+    expect(bar).to_be_visible(timeout=30_000)
+    lab.press("Playground")
+    assert lab.text("[aria-current=true]") == "Playground"
+    lab.press("Choosing k")
+    expect(bar).to_be_visible(timeout=30_000)  # so the first try was dropped, not finished
+    lab.page.get_by_role("button", name="Iris").click()
+    lab.expect_points(150)

@@ -34,7 +34,9 @@ def test_no_click_is_lost_when_messages_are(visit):
         server = socket.connect_to_server()
         socket.on_message(lambda message: dropping.pop() if dropping else server.send(message))
 
-    lab = visit("data=blank", prepare=lambda page: page.route_web_socket("**/stream", unreliable))
+    lab = visit(
+        "data=blank", prepare=lambda page: page.route_web_socket("**/knn-channel", unreliable)
+    )
     dropping.append("the next message")
     lab.click((1, 1), (2, 2), (3, 1))
     assert (lab.number("points"), dropping) == (3, [])
@@ -45,6 +47,10 @@ def test_a_dragged_point_moves_and_the_regions_follow_before_release(visit):
     before, view = lab.picture(), lab.ranges()
     lab.drag((4, 3), (3, -1), release=False)
     assert lab.picture() != before
+    carried = lab.page.locator(".knn-ring .knn-marker").bounding_box()
+    middle = carried["x"] + carried["width"] / 2, carried["y"] + carried["height"] / 2
+    assert_allclose(middle, lab.pixels((3, -1))[0], atol=1.5)
+    assert len(lab.points()) == 3
     lab.page.mouse.up()
     assert_allclose(lab.points(), [(1, 2, 0), (3, -1, 1), (2, 2, 2), (1, 1, 0)], atol=PIXEL)
     assert lab.ranges() == view

@@ -68,7 +68,9 @@ def test_a_click_just_before_a_refresh_is_kept(visit):
         server = socket.connect_to_server()
         socket.on_message(lambda message: muted or server.send(message))
 
-    lab = visit("data=blank", prepare=lambda page: page.route_web_socket("**/stream", unreliable))
+    lab = visit(
+        "data=blank", prepare=lambda page: page.route_web_socket("**/knn-channel", unreliable)
+    )
     muted.append(True)
     lab.click((1, 1))
     lab.page.reload(wait_until="commit")
@@ -84,6 +86,7 @@ def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):
         lab.press("Zoom out")
         view, [pixel] = lab.ranges(), lab.pixels((6, 2))
     lab.page.mouse.click(*pixel)
+    expect(lab.page.get_by_text("Reconnecting to the server")).to_be_visible(timeout=30_000)
     with knn_lab(port):
         expect(lab.canvas).to_have_attribute("data-points", "153", timeout=60_000)
         assert (lab.points()[:152], lab.queries(), lab.number("k")) == (points, queries, k)
@@ -119,3 +122,23 @@ def test_the_built_wheel_runs_from_any_folder(visit, tmp_path):
     assert subprocess.check_output(where, text=True, **options).startswith(str(site))
     with knn_lab(**options) as address:
         assert_has_our_theme(visit(address=address))
+
+
+def test_a_cut_connection_keeps_the_undo_history(visit):
+    sockets = []
+
+    def remember(socket):
+        sockets.append(socket)
+        socket.connect_to_server()
+
+    lab = visit(
+        "data=blank", prepare=lambda page: page.route_web_socket("**/knn-channel", remember)
+    )
+    lab.click((1, 1))
+    [pixel] = lab.pixels((2, 2))
+    sockets[0].close()
+    lab.page.mouse.click(*pixel)
+    assert (lab.number("points"), len(sockets)) == (2, 2)
+    lab.press("Undo")
+    lab.press("Undo")
+    assert lab.number("points") == 0

@@ -4,6 +4,7 @@ import { Channel } from "./channel.js";
 import { Controls } from "./controls.js";
 import { Files } from "./files.js";
 import { Gallery } from "./gallery.js";
+import { Host } from "./host.js";
 import { Keepsake } from "./keepsake.js";
 import { patch } from "./patch.js";
 import { Player } from "./player.js";
@@ -19,7 +20,8 @@ await load("link", { rel: "stylesheet", href: beside("canvas.css") });
 
 // Each of these is filled with the frame's part of that name.
 const SKELETON = `<div data-part="lesson"></div>
-  <div class="knn-room"><div class="knn-sheet"><div data-part="html"></div><div data-part="over"></div></div></div>`;
+  <div class="knn-room"><div class="knn-sheet"><div data-part="html"></div><div data-part="over"></div></div></div>
+  <div class="knn-status" role="status" hidden><p></p><progress></progress></div>`;
 
 class Canvas {
   constructor() {
@@ -32,8 +34,9 @@ class Canvas {
         this.gallery.markBusy();
         this.player.notice(edit);
       },
-      onWait: (waiting) => root.classList.toggle("knn-waiting", waiting),
+      onStatus: (news) => this.host.tell(news),
     }));
+    this.host = new Host(root.lastElementChild, channel);
     this.keepsake = new Keepsake(channel);
     this.room = new Room(root, channel);
     this.files = new Files(root, channel);
@@ -48,6 +51,7 @@ class Canvas {
     this.controls.refresh();
     this.files.show(parts);
     this.gallery.show(parts);
+    this.host.show(parts);
     if (parts.about.figures.length) this.keepsake.keep(parts);
   }
 }
@@ -55,7 +59,7 @@ class Canvas {
 // One canvas for the life of the page: if Streamlit remounts the component, it only moves house.
 const canvas = new Canvas();
 
-export function show({ parentElement, data, setStateValue }) {
+export function show({ parentElement, data, setTriggerValue }) {
   if (canvas.root.parentNode !== parentElement) parentElement.append(canvas.root);
-  canvas.channel.receive(data, (message) => setStateValue("outbox", message));
+  canvas.host.update(data, () => setTriggerValue("rerun", true));
 }

@@ -1,19 +1,15 @@
-// The browser's end of `Channel` in ../__init__.py. One message is in flight at a time, and it
-// holds every edit that Python has not acknowledged, so none is lost and no backlog builds up.
+// The browser's end of ../channel.py. One message is in flight at a time, and it holds every edit
+// that Python has not acknowledged, so none is lost and no backlog builds up.
 
-const RETRY_MS = 2000;
-const SLOWEST_BYTES_PER_MS = 100;
-const SLOW_MS = 700;
+const RECONNECT_MS = 700;
+const SILENCE_MS = 5000; // Python speaks several times a second while it works
+const SLOWEST_BYTES_PER_MS = 30;
+
+const leavesThePage = ({ op, name }) => name === "page" || ["undo", "lesson", "leave"].includes(op);
 
 export class Channel {
   constructor(listeners) {
-    this.listeners = listeners;
-    this.edits = [];
-    this.lastId = 0;
-    this.sentId = 0;
-    this.applied = 0;
-    this.attempts = 0;
-    this.parts = {};
+    Object.assign(this, { listeners, edits: [], lastId: 0, sentId: 0, parts: {}, failures: 0 });
   }
 
   // Edits with the same `merge` key replace each other while they wait; their paths are joined.
@@ -26,7 +22,9 @@ export class Channel {
       this.edits.push({ ...edit, id: ++this.lastId });
     }
     this.listeners.onEdit(edit);
-    this.flush();
+    // Hanging up is what tells Python to drop long work.
+    if (this.working && leavesThePage(edit)) this.connect();
+    else this.flush();
   }
 
   // The latest edit that passes `test` and is not yet part of a frame.
@@ -34,49 +32,67 @@ export class Channel {
     return this.edits.findLast(test);
   }
 
-  receive(frame, post) {
-    this.post = post;
-    const returning = frame.visit !== this.visit && this.visit;
-    if (frame.visit !== this.visit) this.begin(frame);
-    else if (frame.serial <= this.serial) return;
-
-    this.applied = frame.applied;
-    this.edits = this.edits.filter((edit) => edit.id > frame.applied);
-    this.complete = frame.whole || (this.complete && frame.serial === this.serial + 1);
-    this.serial = frame.serial;
-    if (!this.complete && !this.pending((edit) => edit.op === "resend")) this.send({ op: "resend" });
-    // Python starts on the next frame while this one is drawn.
-    this.flush();
-
-    if (!this.complete) return;
-    this.parts = { ...(frame.whole ? {} : this.parts), ...frame.parts };
-    // A server that has forgotten us is about to be told the scene: keep showing it meanwhile.
-    if (!returning) this.listeners.onFrame(this.parts);
-  }
-
   // A first visit, or the server has forgotten this one: what it must know goes before the rest.
-  begin(frame) {
-    this.visit = frame.visit;
-    this.complete = false;
-    this.lastId = this.sentId = frame.applied;
+  begin(path, visit, applied) {
+    this.address = new URL(path, document.baseURI).href.replace(/^http/, "ws");
+    this.visit = visit;
+    this.lastId = this.sentId = applied;
     const edits = [...this.listeners.onVisit(), ...this.edits];
     this.edits = edits.map((edit) => ({ ...edit, id: ++this.lastId }));
+    this.connect();
+  }
+
+  connect() {
+    this.hangUp();
+    this.socket = Object.assign(new WebSocket(this.address), {
+      onopen: () => this.transmit(),
+      onmessage: ({ data }) => this.receive(JSON.parse(data)),
+      onclose: () => this.lose(),
+    });
+    this.expectAnswer(0);
+  }
+
+  hangUp() {
+    clearTimeout(this.timer);
+    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    Object.assign(this, { socket: null, asking: false, working: false });
+  }
+
+  lose() {
+    this.hangUp();
+    if (this.failures++) this.listeners.onStatus({ word: "offline" });
+    this.timer = setTimeout(() => this.connect(), RECONNECT_MS * Math.min(3, this.failures - 1));
+  }
+
+  // A connection can die unannounced. One that is only slow gets longer each time.
+  expectAnswer(bytes) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.lose(), SILENCE_MS * Math.min(6, 1 + this.failures) + bytes / SLOWEST_BYTES_PER_MS);
+  }
+
+  receive({ task, done, applied, parts, failed }) {
+    this.working = Boolean(task);
+    this.listeners.onStatus(failed ? { word: "failed" } : task && { task, done });
+    if (task) return this.expectAnswer(0);
+    clearTimeout(this.timer);
+    Object.assign(this, { asking: false, failures: 0, edits: this.edits.filter((edit) => edit.id > applied) });
+    this.flush(); // Python starts on the next frame while this one is drawn
+    if (failed) return reportError(new Error("The server could not make a frame. Its log says why."));
+    this.parts = { ...this.parts, ...parts };
+    this.listeners.onFrame(this.parts);
   }
 
   flush() {
-    if (this.sentId > this.applied) return;
-    clearInterval(this.retry);
-    clearTimeout(this.patience);
-    this.listeners.onWait(false);
-    if (!this.edits.length) return;
-    this.transmit();
-    const upload = this.edits.reduce((bytes, edit) => bytes + (edit.content?.length ?? 0), 0);
-    this.retry = setInterval(() => this.transmit(), RETRY_MS + upload / SLOWEST_BYTES_PER_MS);
-    this.patience = setTimeout(() => this.listeners.onWait(true), SLOW_MS);
+    if (this.edits.length && !this.asking && this.socket?.readyState === WebSocket.OPEN) this.transmit();
   }
 
   transmit() {
-    this.sentId = this.lastId;
-    this.post({ visit: this.visit, edits: this.edits, attempt: ++this.attempts });
+    // Two files together could be more than a message may hold.
+    const edits = this.edits.slice(0, this.edits.findIndex((edit) => edit.content) + 1 || undefined);
+    const message = JSON.stringify({ visit: this.visit, edits });
+    this.sentId = Math.max(this.sentId, edits.at(-1)?.id ?? 0);
+    this.asking = true;
+    this.socket.send(message);
+    this.expectAnswer(message.length);
   }
 }

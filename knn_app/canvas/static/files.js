@@ -26,10 +26,7 @@ export class Files {
     const edit = { op, name: file.name, size: file.size };
     if (file.size > this.limit) return this.channel.send(edit);
     const reader = new FileReader();
-    reader.onloadend = () => {
-      this.channel.send({ ...edit, content: reader.result?.split(",").at(-1).replace(/^data:$/, "") });
-      this.channel.send({ op: "wait" }); // or Streamlit would send the file again with every rerun
-    };
+    reader.onloadend = () => this.channel.send({ ...edit, content: reader.result?.split(",").at(-1).replace(/^data:$/, "") });
     reader.readAsDataURL(file);
   }
 

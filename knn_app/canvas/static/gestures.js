@@ -108,16 +108,16 @@ export class Gestures {
     const point = spot && !onQuery && plot.pointNear(spot, MOUSE.reach);
     if (plot.parts.targets.anywhere) plot.point((!onQuery && spot) || null);
     const carrying = press?.dragging && press.action.carries;
-    const radius = over && (carrying ? 13 : BRUSH[tool]);
+    const radius = pixel && (carrying ? 13 : over && BRUSH[tool]);
 
     const grabbable = onQuery || (point && tool === "add") || tool === "move";
     plot.element.style.cursor = carrying ? "grabbing" : !over ? "" : grabbable ? "grab" : "crosshair";
     if (carrying !== this.carried) ring.replaceChildren((this.carried = carrying) || "");
     ring.style.display = radius ? "grid" : "none";
     tooltip.style.display = point ? "block" : "none";
-    if (!over) return;
+    if (!over && !radius) return;
 
-    const [x, y] = plot.offsetOf(event);
+    const [x, y] = plot.cornerOffsetOf(plot.clamp(pixel));
     ring.style.width = ring.style.height = `${2 * radius}px`;
     ring.style.transform = `translate(${x - radius}px, ${y - radius}px)`;
     if (!point) return;

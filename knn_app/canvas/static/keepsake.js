@@ -4,7 +4,7 @@
 const KEY = "knn-lab";
 const SETTLE_MS = 250; // browsers limit how often the address may change
 const ROOM = 4_000_000; // characters of the tab's storage; the oldest entries of its history give way
-const PASSING = ["screen", "view", "point", "resend", "theme", "open", "classify", "download", "panel"];
+const PASSING = ["screen", "view", "point", "refresh", "theme", "open", "classify", "download", "panel"];
 
 export class Keepsake {
   constructor(channel) {

@@ -62,6 +62,7 @@ export class Keyboard {
     this.carried?.drag(this.pixel, false);
     this.carried = null;
     this.cursor.classList.remove("knn-carrying");
+    this.cursor.replaceChildren();
   }
 
   rest() {
@@ -70,11 +71,10 @@ export class Keyboard {
   }
 
   show() {
-    const { margin } = this.plot.parts.layout;
-    const [width, height] = this.plot.size;
-    const [x, y] = [margin.l + width / 2 + this.pixel[0], margin.t + height / 2 - this.pixel[1]];
-    Object.assign(this.cursor.style, { display: "block", left: `${x}px`, top: `${y}px` });
+    const [x, y] = this.plot.cornerOffsetOf(this.pixel);
+    Object.assign(this.cursor.style, { display: "grid", left: `${x}px`, top: `${y}px` });
     this.cursor.classList.toggle("knn-carrying", Boolean(this.carried));
+    this.cursor.replaceChildren(this.carried?.carries ?? "");
     const spot = this.plot.spotOf(this.pixel);
     this.voice.textContent = this.plot.describe(this.plot.pointNear(spot, REACH) ?? { spot });
   }

@@ -1,7 +1,7 @@
 // Plays an animation. The button with `data-play` holds the edit that leads to the next frame, which
 // is sent once this frame has been painted and shown for a while. Any other edit pauses it.
 
-const PASSIVE = ["screen", "point", "resend", "view", "fit", "wait", "theme"];
+const PASSIVE = ["screen", "point", "view", "fit", "theme"];
 
 export class Player {
   constructor(root, channel) {

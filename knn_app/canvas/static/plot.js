@@ -43,6 +43,13 @@ export class Plot extends Figure {
     return [x - margin.l - width / 2, margin.t + height / 2 - y];
   }
 
+  // The other way: from the figure's top left corner.
+  cornerOffsetOf([x, y]) {
+    const { margin } = this.parts.layout;
+    const [width, height] = this.size;
+    return [margin.l + width / 2 + x, margin.t + height / 2 - y];
+  }
+
   contains(pixel) {
     return pixel.every((offset, i) => Math.abs(offset) <= this.size[i] / 2);
   }
