@@ -34,7 +34,7 @@ def main():
         data = X, rng.integers(0, 3, n), Q
         scan, tree, auto = (
             milliseconds(KNNClassifier(k, algorithm=name), *data)
-            if name != "scan" or n * queries < 1e8
+            if n * queries < 1e8 or (name == "scan") == (features > 5) or name == "auto"
             else np.inf
             for name in ("scan", "kdtree", "auto")
         )

@@ -13,7 +13,12 @@ Read in this order:
     experiments   when the tree helps, and when it does not
     populations   data whose true class densities are known
 
-The other files check input, or reach the same answers faster.
+Those are the plain algorithms. These reach the same answers faster, and can be skipped:
+
+    ranking, sieve              for scan
+    kdsearch, flocks            for kdtree
+    strategy                    which of the two to use
+    certify, cells, pixels      for regions
 """
 
 from knn_core.classifier import Explanation, KNNClassifier
@@ -21,8 +26,9 @@ from knn_core.distance import minkowski, unit_ball
 from knn_core.folds import hold_out, stratified_folds
 from knn_core.kdtrace import Step
 from knn_core.kdtree import KDTree
+from knn_core.pixels import Regions
 from knn_core.populations import Population, make_population
-from knn_core.regions import OverBudget, Regions, decision_regions
+from knn_core.regions import OverBudget, decision_regions
 from knn_core.selection import ErrorCurve, error_by_k, error_curve
 from knn_core.shapes import SHAPES
 

@@ -13,16 +13,17 @@ votes. If one class's least beats every other's most, it wins the whole cell.
 Arrays here describe m cells with up to w candidates each; padding has distance inf.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_core.arrays import Bools, Floats, Ints
+from knn_core.arrays import Bools, Floats, Ints, first_true, several_true
 from knn_core.classifier import KNNClassifier
 from knn_core.distance import SLACK
-from knn_core.scan import nearest
+from knn_core.ranking import nearest, nearest_rows, smallest
 from knn_core.vote import count, elect, weigh
 
 
@@ -62,6 +63,18 @@ class Outcome(NamedTuple):
     tied: Bools
     shade: Ints
 
+    @staticmethod
+    def unanimous(winners: Ints, rules: Rules) -> "Outcome":
+        return Outcome(winners, np.zeros(len(winners), bool), np.full(len(winners), rules.shades))
+
+    def of(self, cells: Ints | Bools) -> "Outcome":
+        """For some of the cells, as (cells, 1, 1) arrays that can be painted."""
+        return Outcome(
+            self.winners[cells, None, None],
+            self.tied[cells, None, None],
+            self.shade[cells, None, None],
+        )
+
 
 class Proof(NamedTuple):
     proven: Bools  # (m,)
@@ -72,13 +85,26 @@ class Proof(NamedTuple):
 
 
 def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outcome:
-    """Single pixels: the classifier's own ranking and vote, added to the votes already counted."""
+    """Single pixels: the classifier's own ranking and vote, added to the votes already counted.
+
+    `distances` is (pixels in a cell, m, w), and `rows` and `counted` are those of the cells.
+    """
+    pixels, _, width = distances.shape
     seats = rules.k - counted.sum(axis=0)
-    distances, rows = nearest(distances, rows, int(seats.max()))
-    labels = rules.labels[rows]
-    weights = weigh(distances, rules.weights) * (np.arange(rows.shape[1]) < seats[:, None])
-    ballot = elect(counted + count(labels, weights, rules.classes), labels, rules.ties)
-    return Outcome(ballot.winners, ballot.tied, rules.shade(ballot.shares.max(axis=0)))
+    most = int(seats.max())
+    if rules.weights == "uniform":
+        labels = rules.labels.take(nearest_rows(distances, rows, most).T).T
+        weights = np.tile(np.arange(most)[:, None] < seats, pixels).T
+    else:  # no vote is counted early, as each pixel weighs it differently
+        every_line = np.tile(rows.T, pixels).T
+        near, rows = nearest(distances.reshape(-1, width), every_line, most)
+        labels, weights = rules.labels.take(rows.T).T, weigh(near, rules.weights)
+    if rules.k == 1:
+        return Outcome.unanimous(labels[:, 0], rules)
+    tally = np.tile(counted, pixels) + count(labels, weights, rules.classes)
+    ballot = elect(tally, labels, rules.ties)
+    shade = rules.shade(ballot.shares.max(axis=0)) if rules.shades else np.zeros_like(labels[:, 0])
+    return Outcome(ballot.winners, ballot.tied, shade)
 
 
 @np.errstate(all="ignore")  # an infinite or undefined bound proves nothing, which is safe
@@ -86,75 +112,103 @@ def certify(
     distances: Floats, rows: Ints, counted: Ints, radius: float, wanted: Bools, rules: Rules
 ) -> Proof:
     """Prove what can be proven about m cells, from their centres' distances to their candidates."""
-    m, width = distances.shape
-    seats = rules.k - counted.sum(axis=0)
-    ranked = np.sort(distances, axis=1).ravel()
-    last_seat = np.arange(m) * width + seats - 1
-    last_in = ranked[last_seat]
-    first_out = np.where(seats < width, ranked.take(last_seat + 1, mode="clip"), np.inf)
-    drift = radius + (radius + last_in) * SLACK + 1e-300
-
-    # One entry for each point that may be a neighbour somewhere in its cell.
-    possible = np.flatnonzero(
-        (distances <= (last_in + 2 * drift)[:, None]) & (rows != rules.no_row)
-    )
-    cell, row, near = possible // width, rows.ravel()[possible], distances.ravel()[possible]
-    certain = near < (np.minimum(first_out, 1e308) - 2 * drift)[cell]
-    box = rules.labels[row] * m + cell  # its place in a (classes, m) tally
-
-    def tally(entries: Bools | slice, weights: Floats | None = None) -> NDArray[Any]:
-        sums = np.bincount(box[entries], weights, minlength=rules.classes * m)
-        return sums.reshape(rules.classes, m)
-
-    # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
-    sure = tally(certain)
-    doubtful = tally(slice(None)) - sure
-    free = seats - sure.sum(axis=0)
-    fewest = np.maximum(0, free - (doubtful.sum(axis=0) - doubtful))
-    at_most = np.minimum(free, doubtful)
-
+    seats = _Seats(distances, rows, rules.k - counted.sum(axis=0), radius, rules)
     if rules.weights == "uniform":
-        least, most = counted + sure + fewest, counted + sure + at_most
-        contenders = most >= least.max(axis=0)
-        low_share, high_share = least.max(axis=0) / rules.k, most.max(axis=0) / rules.k
-        settled = ~(contenders & (least < most)).any(axis=0)
+        proven, outcome, retired = _by_counts(seats, counted, rules)
     else:
-        sure_near, sure_drift = near[certain], drift[cell[certain]]
-        heaviest_doubtful = 1 / np.maximum(first_out - 3 * drift, 0)
-        least = tally(certain, 1 / (sure_near + sure_drift)) + fewest / (last_in + drift)
-        most = tally(certain, 1 / np.maximum(sure_near - sure_drift, 0)) + np.where(
-            at_most > 0, at_most * heaviest_doubtful, 0
-        )
-        contenders = ~(most < least.max(axis=0) * (1 - SLACK))
-        low_share, high_share = _share_bounds(least, most, contenders)
-        settled = np.zeros(m, dtype=bool)
+        proven, outcome, retired = _by_weights(seats, rules)
 
-    winners = contenders.argmax(axis=0)
-    tied = contenders.sum(axis=0) > 1
-    proven = ~tied | settled
-    # A certain point can be counted once and forgotten, unless its distance still matters.
-    retired = certain if rules.weights == "uniform" else np.zeros_like(certain)
+    # The quarters inherit retired points as votes, and the others as candidates.
+    kept = np.flatnonzero((wanted & ~proven).take(seats.cell) & ~retired)
+    votes = seats.sure if retired is seats.certain else seats.tally(np.flatnonzero(retired))
+    lengths = np.bincount(seats.cell.take(kept), minlength=len(distances))
+    return Proof(proven, outcome, counted + votes, lengths, seats.row.take(kept))
 
-    if rules.ties == "nearest" and rules.weights == "uniform":
-        closest = np.full(rules.classes * m, np.inf)
-        np.minimum.at(closest, box, near)
-        reach = np.where(contenders, closest.reshape(-1, m), np.inf)
-        may_be_nearest = contenders & ~(reach > reach.min(axis=0) + 2 * drift)
-        winners = may_be_nearest.argmax(axis=0)
-        proven &= may_be_nearest.sum(axis=0) == 1
-        may_break_tie = np.where(contenders & tied, reach + 2 * drift, -np.inf)
-        retired = certain & (near > may_break_tie.ravel()[box])
 
-    shade = rules.shade(low_share)
-    proven &= shade == rules.shade(high_share)
-    kept = (wanted & ~proven)[cell] & ~retired
-    return Proof(
-        proven,
-        Outcome(winners, tied, shade),
-        counted + (sure if retired is certain else tally(retired)),
-        np.bincount(cell[kept], minlength=m),
-        row[kept],
-    )
+class _Seats:
+    """Who may take each cell's open seats, and how many of them each class may get."""
+
+    def __init__(self, distances: Floats, rows: Ints, seats: Ints, radius: float, rules: Rules):
+        m, width = distances.shape
+        self._shape = rules.classes, m
+        self.last_in, self.first_out = _last_in_and_first_out(distances, seats, rules.k)
+        self.drift = radius + (radius + self.last_in) * SLACK + 1e-300
+
+        # One entry for each point that may be a neighbour somewhere in its cell.
+        farthest = self.last_in + 2 * self.drift
+        within = distances <= farthest[:, None]
+        if np.isinf(farthest).any():
+            within &= rows != rules.no_row
+        possible = np.flatnonzero(within)
+        self.cell = possible // width
+        self.row, self.near = rows.take(possible), distances.take(possible)
+        surely_in = np.minimum(self.first_out, 1e308) - 2 * self.drift
+        self.certain = self.near < surely_in.take(self.cell)
+        self.box = rules.labels.take(self.row) * m + self.cell  # its place in a (classes, m) tally
+
+        # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
+        self.sure = self.tally(np.flatnonzero(self.certain))
+        doubtful = self.tally(slice(None)) - self.sure
+        free = seats - self.sure.sum(axis=0)
+        self.fewest = np.maximum(0, doubtful + (free - doubtful.sum(axis=0)))
+        self.most = np.minimum(free, doubtful)
+
+    def tally(self, entries: Ints | slice, weights: Floats | None = None) -> NDArray[Any]:
+        sums = np.bincount(self.box[entries], weights, minlength=math.prod(self._shape))
+        return sums.reshape(self._shape)
+
+
+def _last_in_and_first_out(distances: Floats, seats: Ints, k: int) -> tuple[Floats, Floats]:
+    """dₖ and dₖ₊₁. Too small a dₖ₊₁ is safe, and a lone voter's is not worth finding."""
+    m, width = distances.shape
+    count = 1 if k == 1 else min(width, int(seats.max()) + 1)
+    ranked = smallest(distances.copy() if count > 1 else distances, count)
+    cells, last = np.arange(m), ranked.shape[1] - 1
+    first_out = np.where(seats < width, ranked[cells, np.minimum(seats, last)], np.inf)
+    return ranked[cells, seats - 1], first_out
+
+
+def _by_counts(seats: _Seats, counted: Ints, rules: Rules) -> tuple[Bools, Outcome, Bools]:
+    """With one vote each: which cells are proven, their outcome, and the points that can retire."""
+    sure = counted + seats.sure
+    least, most = sure + seats.fewest, sure + seats.most
+    contenders = most >= least.max(axis=0)
+    tied, winners = several_true(contenders), first_true(contenders)
+    proven = ~tied | ~(contenders & (least < most)).any(axis=0)
+    retired = seats.certain  # counted once and forgotten, unless its distance may break a tie
+
+    if rules.ties == "nearest":
+        closest = np.full(contenders.size, np.inf)
+        np.minimum.at(closest, seats.box, seats.near)
+        reach = np.where(contenders, closest.reshape(contenders.shape), np.inf)
+        may_be_nearest = contenders & ~(reach > reach.min(axis=0) + 2 * seats.drift)
+        winners = first_true(may_be_nearest)
+        proven &= ~several_true(may_be_nearest)
+        may_break_tie = np.where(contenders & tied, reach + 2 * seats.drift, -np.inf)
+        retired = retired & (seats.near > may_break_tie.take(seats.box))
+
+    shade = np.zeros_like(winners)
+    if rules.shades:
+        shade = rules.shade(least.max(axis=0) / rules.k)
+        proven &= shade == rules.shade(most.max(axis=0) / rules.k)
+    return proven, Outcome(winners, tied, shade), retired
+
+
+def _by_weights(seats: _Seats, rules: Rules) -> tuple[Bools, Outcome, Bools]:
+    """The same for votes of 1/distance. No point retires, as its weight varies across the cell."""
+    certain = np.flatnonzero(seats.certain)
+    near, drift = seats.near.take(certain), seats.drift.take(seats.cell.take(certain))
+    lightest = 1 / (seats.last_in + seats.drift)  # of the doubtful points
+    heaviest = 1 / np.maximum(seats.first_out - 3 * seats.drift, 0)
+    least = seats.tally(certain, 1 / (near + drift)) + seats.fewest * lightest
+    most = seats.tally(certain, 1 / np.maximum(near - drift, 0))
+    most = most + np.where(seats.most > 0, seats.most * heaviest, 0)
+
+    contenders = ~(most < least.max(axis=0) * (1 - SLACK))
+    tied, (low, high) = several_true(contenders), _share_bounds(least, most, contenders)
+    proven = ~tied & (rules.shade(low) == rules.shade(high))
+    outcome = Outcome(first_true(contenders), tied, rules.shade(low))
+    return proven, outcome, np.zeros_like(seats.certain)
 
 
 def _share_bounds(least: Floats, most: Floats, leader: Bools) -> tuple[Floats, Floats]:

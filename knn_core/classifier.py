@@ -11,9 +11,11 @@ from knn_core import checks
 from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.distance import distance
 from knn_core.estimator import Estimator
-from knn_core.kdtree import KDTree, tree_is_faster
+from knn_core.kdtree import KDTree
 from knn_core.scaling import Scaling
 from knn_core.scan import scan
+from knn_core.sieve import can_sieve, sieve
+from knn_core.strategy import tree_is_faster
 from knn_core.vote import TIES, WEIGHTS, Ballot, count, elect, weigh
 
 
@@ -138,22 +140,24 @@ class KNNClassifier(Estimator):
         return min(int(self.k), len(self.points_))
 
     def _vote(self, distances: Floats, rows: Ints) -> Ballot:
-        labels = self.labels_[rows]
+        labels = self.labels_.take(rows)
         tally = count(labels, weigh(distances, self.weights), len(self.classes_))
         return elect(tally, labels, self.ties)
 
     def _ballots(self, queries: ArrayLike) -> Iterator[Ballot]:
         """Votes for a batch of queries at a time, so that memory does not grow with queries × k."""
         scaled = self._as_queries(queries)
-        for batch in batches(len(scaled), self.voters() + len(self.classes_), 16 * BATCH):
+        for batch in batches(len(scaled), self.voters() + len(self.classes_), 8 * BATCH):
             yield self._vote(*self._search(scaled[batch], len(scaled)))
 
     def _search(self, queries: Floats, all_queries: int) -> tuple[Floats, Ints]:
         k, p = self.voters(), float(self.p)
         if self.algorithm == "scan" or (
             self.algorithm == "auto"
-            and not tree_is_faster(self.points_, all_queries, k, built=self._tree is not None)
+            and not tree_is_faster(self.points_, all_queries, k, p, built=self._tree is not None)
         ):
+            if can_sieve(self.points_, len(queries), k, p):
+                return sieve(self.points_, queries, k)
             return scan(self.points_, queries, k, p)
         if self._tree is None:
             self._tree = KDTree(self.points_)

@@ -54,7 +54,7 @@ def distance(a: Columns, b: Columns, p: float) -> Floats:
             return _in_units_of_largest_gap(list(_gaps(a, b)), p)
 
         # Multiplying and adding whole numbers is exact, so equal distances come out equal …
-        total = reduce(np.add, (_whole_power(x - y, int(p)) for x, y in zip(a, b, strict=True)))
+        total = reduce(np.add, (whole_power(x - y, int(p)) for x, y in zip(a, b, strict=True)))
         result = _root(total, p)
 
         # … unless the sum is too large or too small for a float to hold exactly.
@@ -77,12 +77,14 @@ def _gaps(a: Columns, b: Columns) -> Iterator[Floats]:
     return (np.abs(x - y) for x, y in zip(a, b, strict=True))
 
 
-def _whole_power(x: Floats, p: int) -> Floats:
-    """|x|ᵖ by repeated squaring, which is exact for whole numbers and faster than `**`."""
+def whole_power(x: Floats, p: int) -> Floats:
+    """|x|ᵖ by repeated squaring: exact for whole numbers, and faster than `**`. Overwrites x."""
     if p == 1:
-        return np.abs(x)
-    even = x * x if p < 4 else _whole_power(x * x, p // 2)
-    return even * np.abs(x) if p % 2 else even
+        return np.abs(x, out=x)
+    odd = np.abs(x) if p % 2 else None
+    x *= x
+    even = x if p < 4 else whole_power(x, p // 2)
+    return even if odd is None else np.multiply(even, odd, out=even)
 
 
 def _root(total: Floats, p: float) -> Floats:

@@ -1,24 +1,22 @@
 """Searching for very many queries: those that lie close together share one walk of the tree."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from knn_core.arrays import BATCH, Floats, Ints, batches, padded_groups
+from knn_core.arrays import BATCH, Floats, Ints, padded_groups
 from knn_core.distance import distance
-from knn_core.scan import nearest
-
-if TYPE_CHECKING:
-    from knn_core.kdtree import KDTree
+from knn_core.kdsearch import Leaves
+from knn_core.ranking import nearest
 
 
-def are_crowded(points: Floats, queries: Floats, k: int) -> bool:
+def are_crowded(points: Floats, queries: int, k: int) -> bool:
     """Whether queries near each other have enough neighbours in common for that to pay."""
-    return points.shape[1] == 2 and len(queries) >= 1000 and _flock_size(points, queries, k) >= 5
+    n, features = points.shape
+    return features == 2 and queries >= 3 * n and queries * (k + 4) >= max(50_000, 30 * n)
 
 
-def search_in_flocks(tree: "KDTree", queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+def search_in_flocks(tree: Leaves, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
     size, columns = _flock_size(tree.points, queries, k), np.ascontiguousarray(tree.points.T)
     flocks = _flocks(queries, size)
@@ -29,12 +27,9 @@ def search_in_flocks(tree: "KDTree", queries: Floats, k: int, p: float) -> tuple
     # A straggling flock would have a long list, so its queries go on their own.
     alone = np.ones(len(queries), dtype=bool)
     tight = np.flatnonzero(reach / 10 <= np.median(reach))
-    for batch in (tight[some] for some in batches(len(tight), 2 * k + 32, 4 * BATCH)):
-        lengths, listed = tree.shortlists(centres.T[batch], reach[batch], k, p) or (
-            batch[:0],
-            batch,
-        )
-        for group, positions, padding in padded_groups(lengths, BATCH // size):
+    for found, lengths, listed in tree.shortlists(centres.T[tight], reach[tight], k, p):
+        batch = tight[found]
+        for group, positions, padding in padded_groups(lengths, BATCH, size):
             shared, asked = listed[positions], flocks[:, batch[group]].ravel()
             measured = distance(places[:, :, batch[group], None], columns.take(shared, axis=1), p)
             measured += np.where(padding, np.inf, 0)
@@ -47,7 +42,7 @@ def search_in_flocks(tree: "KDTree", queries: Floats, k: int, p: float) -> tuple
 
 
 def _flock_size(points: Floats, queries: Floats, k: int) -> int:
-    return min(20, round(2 * math.sqrt(len(queries) * (k + 2) / len(points))))
+    return min(20, round(math.sqrt(len(queries) * (k + 4) / len(points))))
 
 
 def _flocks(queries: Floats, size: int) -> Ints:

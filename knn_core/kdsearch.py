@@ -1,160 +1,157 @@
 """Searching a kd-tree for many queries at once.
 
 The textbook's search (Li Hang, algorithm 3.3) follows one query at a time, which is slow in Python.
-Here all queries take its two steps together, a level of the tree at a time:
+Here all queries take its steps together:
 
 1. Descend to the query's own cell. The k-th nearest point there gives a ball that is sure to hold
    the k nearest points of the whole tree.
 2. Go down again from the root, entering only the subtrees that the ball reaches.
+3. Measure the points of the leaves that it reached.
 """
 
-from dataclasses import dataclass
-from typing import Self
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from knn_core.arrays import BATCH, Floats, Ints, batches, padded_groups
-from knn_core.distance import SLACK, distance
-from knn_core.scan import nearest
+from knn_core.arrays import BATCH, Bools, Floats, Ints, batches, padded_groups
+from knn_core.distance import SLACK, distance, whole_power
+from knn_core.ranking import nearest, smallest
+
+_STRIDE = 3  # levels that step 2 goes down at a time
 
 
-@dataclass(frozen=True)
-class Level:
-    """The subtrees at one depth. Subtree i has children 2i and 2i + 1 on the next level."""
+class Leaves:
+    """A tree's points as a table with a line for each leaf, and a box around each subtree.
 
-    starts: Ints
-    stops: Ints
-    low: Floats  # (features, subtrees): the corners of the smallest box around each one's points
-    high: Floats
-
-    @classmethod
-    def enclosing(cls, columns: Floats, starts: Ints, stops: Ints) -> Self:
-        edges = np.minimum(np.column_stack([starts, stops]).ravel(), columns.shape[1] - 1)
-        if stops[-1] == columns.shape[1]:
-            edges = edges[:-1]  # reduceat runs its last slice to the end by itself
-        low = np.minimum.reduceat(columns, edges, axis=1)[:, ::2]
-        high = np.maximum.reduceat(columns, edges, axis=1)[:, ::2]
-        return cls(starts, stops, np.ascontiguousarray(low), np.ascontiguousarray(high))
-
-    @property
-    def middles(self) -> Ints:
-        return (self.starts + self.stops) // 2
-
-
-def search(
-    levels: list[Level], columns: Floats, order: Ints, queries: Floats, k: int, p: float
-) -> tuple[Floats, Ints]:
-    """(distances, rows) of the k nearest. `columns` is (features, n), in tree order."""
-    distances = np.empty((len(queries), k))
-    rows = np.empty((len(queries), k), dtype=np.intp)
-    numbers = np.arange(len(queries))
-    waiting = [numbers[batch] for batch in batches(len(queries), 8 * k + 64, 4 * BATCH)]
-    while waiting:
-        batch = waiting.pop()
-        targets = np.ascontiguousarray(queries[batch].T)
-        radii = _sure_radii(levels, columns, targets, k, p)
-        found = _points_within(levels, columns, targets, radii, p)
-        if found is None:
-            waiting += np.array_split(batch, 2)
-            continue
-        owners, positions, measured = found
-        by_owner = _grouped(owners)
-        for members, items, padding in padded_groups(np.bincount(owners)):
-            items = by_owner[items]
-            distances[batch[members]], rows[batch[members]] = nearest(
-                np.where(padding, np.inf, measured[items]),
-                np.where(padding, len(order), order[positions[items]]),
-                k,
-            )
-    return distances, rows
-
-
-def _sure_radii(levels: list[Level], columns: Floats, targets: Floats, k: int, p: float) -> Floats:
-    """Step 1: each target's k-th smallest distance within a small subtree around it."""
-    subtrees = np.zeros(targets.shape[1], dtype=np.intp)
-    home = levels[0]
-    for depth, below in enumerate(levels[1:]):
-        if (below.stops - below.starts).min() < 2 * k:
-            break
-        axis = depth % len(columns)
-        subtrees = 2 * subtrees + (targets[axis] >= columns[axis][home.middles][subtrees])
-        home = below
-    positions = home.starts[subtrees, None] + np.arange((home.stops - home.starts).min())
-    measured = distance(targets[:, :, None], columns.take(positions, axis=1), p)
-    return np.partition(measured, k - 1, axis=1)[:, k - 1]
-
-
-@np.errstate(over="ignore")
-def _points_within(
-    levels: list[Level],
-    columns: Floats,
-    targets: Floats,
-    radii: Floats,
-    p: float,
-    most: int = 8 * BATCH,
-) -> tuple[Ints, Ints, Floats] | None:
-    """Step 2: every (target, position, distance) with the point inside the target's ball.
-
-    None if the balls reach so much of the tree that fewer targets must be taken at a time.
+    An inner node's point joins the leaf before it, so that only leaves need be measured. Short
+    lines are padded, and the last line is padding alone.
     """
-    owners = np.arange(targets.shape[1])
-    subtrees = np.zeros_like(owners)
-    found = []
-    for level in levels:
-        here = targets.take(owners, axis=1)
-        low, high = level.low.take(subtrees, axis=1), level.high.take(subtrees, axis=1)
-        # The largest gap is never more than any Lp distance, and is the quickest to work out.
-        to_box = np.maximum(low - here, here - high).max(axis=0)
-        sizes = level.stops - level.starts
-        reached = np.flatnonzero((to_box * (1 - SLACK) <= radii[owners]) & (sizes > 0)[subtrees])
-        owners, subtrees = owners[reached], subtrees[reached]
 
-        # A leaf offers all of its points, and any other subtree the one point at its node.
-        is_last = level is levels[-1]
-        width = int(sizes.max()) if is_last else 1
-        if len(owners) * width * len(columns) > most and len(radii) > 1:
-            return None
-        positions = (level.starts if is_last else level.middles)[subtrees] + np.arange(width)[
-            :, None
+    def __init__(self, points: Floats, order: Ints, starts: Ints) -> None:
+        """Leaf i begins at `order[starts[i]]`. There are 2, 4, 8, … of them, from left to right."""
+        self.points = points
+        n, features = points.shape
+        firsts = np.append(starts, n)[:, None]
+        sizes = np.diff(firsts, axis=0, append=n)
+        slots = np.arange(sizes.max())
+        rows = order[firsts + np.minimum(slots, sizes - 1)]
+        self._columns = np.ascontiguousarray(points.T).take(rows, axis=1)
+        self._rows = np.where(slots < sizes, rows, n)
+        self._padding = np.where(slots < sizes, 0, np.inf)
+
+        self._n, self._depth = n, len(starts).bit_length() - 1
+        self._splits = [
+            points[order[starts.reshape(2**depth, 2, -1)[:, 1, 0] - 1], depth % features]
+            for depth in range(self._depth)
         ]
-        offered = columns.take(positions, axis=1, mode="clip")
-        measured = distance(here.take(reached, axis=1), offered, p)
-        inside = np.flatnonzero((measured <= radii[owners]) & (positions < level.stops[subtrees]))
-        found.append(
-            (np.tile(owners, width)[inside], positions.ravel()[inside], measured.ravel()[inside])
-        )
+        by_slot = self._columns[:, :-1].transpose(0, 2, 1).copy()
+        low, high = by_slot.min(axis=1), by_slot.max(axis=1)
+        self._boxes: list[tuple[Floats, Floats]] = []  # corners: (features, siblings, parents)
+        while low.shape[1] > 1:
+            siblings = min(2**_STRIDE, low.shape[1])
+            low, high = (
+                corner.reshape(features, -1, siblings).transpose(0, 2, 1).copy()
+                for corner in (low, high)
+            )
+            self._boxes.insert(0, (low, high))
+            low, high = low.min(axis=1), high.max(axis=1)
 
-        owners = np.repeat(owners, 2)
-        subtrees = np.repeat(2 * subtrees, 2)
-        subtrees[1::2] += 1
-    all_owners, all_positions, all_measured = map(np.concatenate, zip(*found, strict=True))
-    return all_owners, all_positions, all_measured
+    def search(self, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+        """(distances, rows) of each query's k nearest points, nearest first."""
+        distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
+        for asked, measured, offered in self._tables(queries, np.zeros(len(queries)), k, p):
+            distances[asked], rows[asked] = nearest(measured, offered, k)
+        return distances, rows
+
+    def shortlists(
+        self, centres: Floats, reach: Floats, k: int, p: float
+    ) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """For each centre, the rows that can be among the k nearest of any place within its reach.
+
+        By the triangle inequality, those lie within dₖ + 2·reach of it. Yields some centres'
+        numbers, the lengths of their lists, and the lists end to end.
+        """
+        for asked, measured, offered in self._tables(centres, reach, k, p):
+            radii = _widened(smallest(measured.copy(), k)[:, -1], reach[asked])
+            inside = (measured <= radii[:, None]) & (offered < self._n)
+            yield asked, np.count_nonzero(inside, axis=1), offered[inside]
+
+    def _tables(
+        self, queries: Floats, reach: Floats, k: int, p: float
+    ) -> Iterator[tuple[Ints, Floats, Ints]]:
+        """Step 3: some queries' numbers, and a line of distances and of rows for each."""
+        features, spare, width = len(self._columns), len(self._rows) - 1, self._rows.shape[1]
+        for batch in batches(len(queries), 2 * features):
+            targets = np.ascontiguousarray(queries[batch].T)
+            radii = _widened(self._sure_radii(targets, k, p), reach[batch])
+            for owners, leaves in self._leaves_within(targets, radii, p):
+                lengths = np.bincount(owners - owners[0])
+                for group, positions, padding in padded_groups(lengths, BATCH // 2, width):
+                    asked, lines = owners[0] + group, np.where(padding, spare, leaves[positions])
+                    yield (
+                        batch.start + asked,
+                        self._measure(targets[:, asked], lines, p),
+                        self._rows.take(lines, axis=0).reshape(len(asked), -1),
+                    )
+
+    def _measure(self, targets: Floats, leaves: Ints, p: float) -> Floats:
+        """From each of m targets to the points of its own line of the (m, w) leaves."""
+        shape = len(leaves), leaves.shape[1] * self._rows.shape[1]
+        points = [column.take(leaves, axis=0).reshape(shape) for column in self._columns]
+        measured = distance(targets[:, :, None], points, p)
+        measured += self._padding.take(leaves, axis=0).reshape(shape)
+        return measured
+
+    def _sure_radii(self, targets: Floats, k: int, p: float) -> Floats:
+        """Step 1: each target's k-th smallest distance within a small subtree around it."""
+        features, m = targets.shape
+        enough = max(features * k, 2 ** min(features, 8), 2 * k)  # to be a good first guess
+        depth = min(self._depth, max(0, math.floor(math.log2(self._n / enough))))
+        homes = np.zeros(m, dtype=np.intp)
+        for level, splits in enumerate(self._splits[:depth]):
+            homes += homes + (targets[level % features] >= splits.take(homes))
+        below, radii = np.arange(2 ** (self._depth - depth)), np.empty(m)
+        for batch in batches(m, len(below) * self._rows.shape[1], BATCH // 2):
+            leaves = homes[batch, None] * len(below) + below
+            radii[batch] = smallest(self._measure(targets[:, batch], leaves, p), k)[:, -1]
+        return radii
+
+    def _leaves_within(
+        self, targets: Floats, radii: Floats, p: float
+    ) -> Iterator[tuple[Ints, Ints]]:
+        """Step 2: pairs of a target and a leaf that its ball reaches, target after target."""
+        everyone = np.arange(len(radii))
+        waiting = [(0, everyone, np.zeros_like(everyone))] if len(radii) else []
+        while waiting:
+            level, owners, nodes = waiting.pop()
+            if level == len(self._boxes):
+                yield owners, nodes
+            elif len(owners) * len(targets) > BATCH and owners[0] < owners[-1]:
+                half = np.searchsorted(owners, (owners[0] + owners[-1] + 1) // 2)
+                waiting.append((level, owners[half:], nodes[half:]))
+                waiting.append((level, owners[:half], nodes[:half]))
+            else:
+                low, high = (corner.take(nodes, axis=2) for corner in self._boxes[level])
+                here = targets.take(owners, axis=1)[:, None]
+                reached = np.flatnonzero(_ball_reaches(here, radii.take(owners), low, high, p).T)
+                steps = low.shape[1].bit_length() - 1
+                pairs, children = reached >> steps, reached & (2**steps - 1)
+                below = (nodes.take(pairs) << steps) + children
+                waiting.append((level + 1, owners.take(pairs), below))
+
+
+@np.errstate(all="ignore")
+def _ball_reaches(centres: Floats, radii: Floats, low: Floats, high: Floats, p: float) -> Bools:
+    """Whether each ball may touch its box. Overwrites the corners, as new arrays cost more."""
+    gaps = np.minimum(np.maximum(low, centres, out=low), high, out=low)
+    gaps -= centres
+    gaps *= 1 / radii
+    # A larger p only makes the ball larger, and whole powers are quick.
+    size = np.abs(gaps).max(axis=0) if p > 16 else whole_power(gaps, math.ceil(p)).sum(axis=0)
+    return np.asarray(~(size > 1))  # an undefined size counts as touching
 
 
 @np.errstate(over="ignore")
-def shortlists(
-    levels: list[Level],
-    columns: Floats,
-    order: Ints,
-    centres: Floats,
-    reach: Floats,
-    k: int,
-    p: float,
-) -> tuple[Ints, Ints] | None:
-    """For each centre, the rows that can be among the k nearest of any place within its `reach`.
-
-    By the triangle inequality, those lie within dₖ + 2·reach of it. Gives the lengths of the lists
-    and the lists end to end, or None if they would be too long to be worth having.
-    """
-    kth = search(levels, columns, order, centres, k, p)[0][:, -1]
-    radii = (kth + 2 * reach) * (1 + SLACK) + 1e-300
-    found = _points_within(levels, columns, np.ascontiguousarray(centres.T), radii, p, 64 * BATCH)
-    if found is None:
-        return None
-    owners, positions, _ = found
-    return np.bincount(owners), order[positions[_grouped(owners)]]
-
-
-def _grouped(owners: Ints) -> Ints:
-    """The order that puts each owner's items together. Small integers sort fastest."""
-    return np.argsort(owners.astype(np.min_scalar_type(owners.max(initial=0))), kind="stable")
+def _widened(radii: Floats, reach: Floats) -> Floats:
+    return (radii + 2 * reach) * (1 + SLACK) + 1e-300

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from knn_core import checks
 from knn_core.arrays import Floats, Ints
 from knn_core.flocks import are_crowded, search_in_flocks
-from knn_core.kdsearch import Level, search, shortlists
+from knn_core.kdsearch import Leaves
 from knn_core.kdtrace import Step, trace
 
 
@@ -27,36 +27,21 @@ class KDTree:
     def __init__(self, X: ArrayLike, leaf_size: int = 16) -> None:
         self.points = checks.as_training_points(X).copy()
         self.leaf_size = checks.check_count("leaf_size", leaf_size)
-        self.order, runs = _build(self.points, self.leaf_size)
-        self._columns = np.ascontiguousarray(self.points[self.order].T)
-        self._levels = [Level.enclosing(self._columns, starts, stops) for starts, stops in runs]
+        self.order, leaf_starts = _build(self.points, self.leaf_size)
+        self.height = len(leaf_starts).bit_length()  # in levels: 1 for a single leaf
+        self.leaves = Leaves(self.points, self.order, leaf_starts)
 
     @property
     def root(self) -> "Node":
         return Node(self, 0, len(self.points), depth=0)
 
-    @property
-    def height(self) -> int:
-        """The number of levels: 1 for a tree that is a single leaf."""
-        return len(self._levels)
-
     def query(self, queries: ArrayLike, k: int = 1, p: float = 2) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k), nearest first: the same as a linear scan."""
         targets = checks.as_points("queries", queries, self.points.shape[1])
         k, p = min(checks.check_count("k", k), len(self.points)), checks.check_p(p)
-        if are_crowded(self.points, targets, k):
-            return search_in_flocks(self, targets, k, p)
-        return self.search(targets, k, p)
-
-    def search(self, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
-        """`query` for checked input, each query on its own."""
-        return search(self._levels, self._columns, self.order, queries, k, p)
-
-    def shortlists(
-        self, centres: Floats, reach: Floats, k: int, p: float
-    ) -> tuple[Ints, Ints] | None:
-        """The possible neighbours of all places near each centre: see `kdsearch.shortlists`."""
-        return shortlists(self._levels, self._columns, self.order, centres, reach, k, p)
+        if are_crowded(self.points, len(targets), k):
+            return search_in_flocks(self.leaves, targets, k, p)
+        return self.leaves.search(targets, k, p)
 
     def trace(self, query: ArrayLike, k: int = 1, p: float = 2) -> list[Step]:
         """Every step of the textbook's search for one query. It finds what `query` finds."""
@@ -160,58 +145,38 @@ class Node:
         return Node(self.tree, start, stop, self.depth + 1)
 
 
-def _build(points: Floats, leaf_size: int) -> tuple[Ints, list[tuple[Ints, Ints]]]:
-    """The rows in tree order, and for each level where its subtrees start and stop.
+def _build(points: Floats, leaf_size: int) -> tuple[Ints, Ints]:
+    """The rows in tree order, and where in it each subtree of the last level starts.
 
     All subtrees of a level are sorted in one call. Splitting by position, not by value, keeps the
     tree balanced however many points are equal; equal values keep the order of their rows.
     """
     n, features = points.shape
-    positions = order = np.arange(n)
-    axes = range(min(features, n.bit_length()))
-    sorted_rows = [_in_order(points[:, axis].copy()) for axis in axes]
-    ranks = np.empty((len(axes), n), dtype=np.intp)
-    ranks[np.array(axes)[:, None], sorted_rows] = positions
-
+    by_axis = [_in_order(points[:, axis].copy()) for axis in range(min(features, n.bit_length()))]
     starts, stops = np.array([0]), np.array([n])
-    run_begins = np.zeros(n + 2, dtype=bool)
-    runs: list[tuple[Ints, Ints]] = []
-    while True:
-        axis = len(runs) % features
-        runs.append((starts, stops))
-        run = np.maximum.accumulate(positions * run_begins[:n]) * n
-        order = sorted_rows[axis][np.sort(run + ranks[axis][order]) - run]
-        if (stops - starts).max() <= leaf_size:
-            return order, runs
-        middles = (starts + stops) // 2
-        run_begins[middles] = run_begins[middles + 1] = True
+    order, depth = by_axis[0], 0
+    while (stops - starts).max() > leaf_size:
+        middles, depth = (starts + stops) // 2, depth + 1
         starts = np.column_stack([starts, middles + 1]).ravel()
         stops = np.column_stack([middles, stops]).ravel()
+
+        # Number the runs: subtree, node, subtree, node, …. Small integers sort fastest.
+        cuts = np.column_stack([starts, stops]).ravel()
+        run_of = np.empty(n, dtype=np.min_scalar_type(len(cuts)))
+        run_of[order] = np.arange(len(cuts) - 1, dtype=run_of.dtype).repeat(np.diff(cuts))
+        rows = by_axis[depth % features]
+        order = rows.take(np.argsort(run_of.take(rows), kind="stable"))
+    return order, starts
 
 
 def _in_order(values: Floats) -> Ints:
     """A stable argsort. The plain one is several times faster, and the same if no two are equal."""
     rows = np.argsort(values)
-    return (
-        np.argsort(values, kind="stable") if (values[rows[1:]] == values[rows[:-1]]).any() else rows
-    )
+    ordered = values.take(rows)
+    return np.argsort(values, kind="stable") if (ordered[1:] == ordered[:-1]).any() else rows
 
 
 def _with(corner: Floats, axis: int, value: float) -> Floats:
     moved = corner.copy()
     moved[axis] = value
     return moved
-
-
-def tree_is_faster(points: Floats, queries: int, k: int, built: bool) -> bool:
-    """Whether the tree beats a scan, by costs fitted to `benchmarks/search.py`.
-
-    The unit is the time that the scan spends on one point. Each added feature about doubles the
-    tree's cost, because the ball reaches into more cells: the curse of dimensionality.
-    """
-    n, features = points.shape
-    one_query = (300 + 25 * k) * 2.0 ** min(features - 2, 60)
-    if features == 2 and queries >= max(1000, 3 * n):  # in flocks
-        one_query = 90 + 6 * k
-    to_start = 100_000 + (0 if built else 70 * n)
-    return bool(to_start + queries * one_query < queries * n)

@@ -1,10 +1,11 @@
 """The majority vote (Li Hang, section 3.2.4), and what happens when it is tied."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from knn_core.arrays import Bools, Floats, Ints
+from knn_core.arrays import Bools, Floats, Ints, first_true, several_true
 
 WEIGHTS = ("uniform", "distance")
 TIES = ("nearest", "first")
@@ -23,7 +24,7 @@ class Ballot:
 
     @property
     def tied(self) -> Bools:
-        return np.asarray(self.leaders.sum(axis=0) > 1)
+        return several_true(self.leaders)
 
     @property
     def shares(self) -> Floats:
@@ -42,11 +43,13 @@ def weigh(distances: Floats, weights: str) -> Floats:
     return np.divide(unit, distances, out=np.ones_like(distances), where=distances != unit)
 
 
-def count(labels: Ints, weights: Floats, classes: int) -> Floats:
+def count(labels: Ints, weights: Floats | Bools, classes: int) -> Floats:
     """Add up (m, k) weighted votes into a (classes, m) tally."""
     m = len(labels)
-    boxes = labels * m + np.arange(m)[:, None]
-    tally = np.bincount(boxes.ravel(), weights.ravel(), minlength=classes * m)
+    boxes = labels * m
+    boxes += np.arange(m)[:, None]
+    order: Literal["C", "F"] = "C" if boxes.flags.c_contiguous else "F"  # whichever needs no copy
+    tally = np.bincount(boxes.ravel(order), weights.ravel(order), minlength=classes * m)
     return tally.astype(np.float64, copy=False).reshape(classes, m)
 
 
@@ -57,7 +60,7 @@ def elect(tally: Floats, labels: Ints, ties: str) -> Ballot:
     or to the tied class with the lowest number (`ties="first"`).
     """
     leaders = tally >= tally.max(axis=0) * (1 - _EQUAL_WITHIN)
-    ballot = Ballot(tally, leaders, winners=leaders.argmax(axis=0))
+    ballot = Ballot(tally, leaders, winners=first_true(leaders))
     if ties == "nearest":
         tied = np.flatnonzero(ballot.tied)
         votes_for_a_leader = leaders[labels[tied], tied[:, None]]

@@ -16,6 +16,7 @@ from knn_app.turns import Checkpoint, Turns
 from knn_app.visit import Interrupted, Visit
 
 PATH = "knn-channel"
+_UNKNOWN_VISIT = 4404  # as after a restart: the page then asks Streamlit for a new one
 _QUIET_SECONDS = 0.5  # work that is done sooner shows no progress
 _BEAT_SECONDS = 0.2
 
@@ -30,7 +31,7 @@ async def serve(socket: WebSocket) -> None:
         while True:
             message = await socket.receive_json()
             if not (visit := Visit.find(message["visit"])):
-                return await socket.close()  # Streamlit is about to give the page a new one
+                return await socket.close(_UNKNOWN_VISIT)
             try:
                 parts = await _Job(visit, message["edits"]).finish(socket)
             except WebSocketDisconnect:

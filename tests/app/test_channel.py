@@ -11,7 +11,7 @@ import uvicorn
 from driver import free_port
 from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
-from websockets.exceptions import ConnectionClosedOK
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from knn_app.canvas import channel
@@ -72,7 +72,7 @@ def test_a_connection_gets_every_part_once_and_then_only_changes(address):
 
 def test_a_visit_is_forgotten_with_its_session_and_then_gives_nothing(address):
     token = blank_visit().token
-    with talking(address, token) as ask, pytest.raises(ConnectionClosedOK):
+    with talking(address, token) as ask, pytest.raises(ConnectionClosed, match="4404"):
         ask()
 
 

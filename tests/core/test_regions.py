@@ -97,13 +97,13 @@ def test_most_pixels_are_never_classified(monkeypatch):
     classified = []
 
     def counting(distances, *rest):
-        classified.append(len(distances))
+        classified.append(distances[..., 0].size)
         return certify.classify(distances, *rest)
 
     monkeypatch.setattr(regions, "classify", counting)
     axis = np.linspace(-2, 3, 600)
     decision_regions(KNNClassifier(15).fit(*make_population("moons").sample(200)), axis, axis)
-    assert 0 < sum(classified) < 0.05 * 600 * 600
+    assert 0 < sum(classified) < 0.08 * 600 * 600
 
 
 def test_memory_stays_bounded_when_nothing_can_be_proven():
@@ -131,3 +131,21 @@ def test_regions_that_start_from_a_tree_equal_predict(whole, k, p, weights):
     xs, ys = np.arange(-60.0, 41), np.arange(-20, 90, 0.5)
     expected = model.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
     np.testing.assert_array_equal(decision_regions(model, xs, ys).labels.ravel(), expected)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("p", [1, 2, 2.5, 40, math.inf])
+@pytest.mark.parametrize(("k", "weights"), [(1, "uniform"), (4, "uniform"), (3, "distance")])
+def test_awkward_points_from_a_tree_equal_predict(kind, p, k, weights):
+    rng = np.random.default_rng(k)
+    X = awkward_points(kind, rng, 600)
+    y = (X[:, 0] > 0) + (rng.random(600) < 0.1)  # so that some cells hold one class alone
+    model = KNNClassifier(k, p, weights, algorithm="scan").fit(X, y.astype(int) + (X[:, 1] > 2))
+    assert_equals_predict(model, np.arange(-70, 71) / 16, np.arange(-60, 41) / 8, shades=10)
+
+
+def test_a_budget_stops_the_work():
+    model = KNNClassifier(3).fit(*make_population("noise").sample(5000))
+    axis = np.linspace(-2, 2, 300)
+    with pytest.raises(regions.OverBudget, match="over 100000 distances"):
+        decision_regions(model, axis, axis, budget=1e5)

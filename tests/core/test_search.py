@@ -9,6 +9,8 @@ from oracles import KINDS, PS, awkward_points, exact_neighbors
 from scipy.spatial import cKDTree
 
 from knn_core import KDTree, KNNClassifier, minkowski
+from knn_core.flocks import search_in_flocks
+from knn_core.sieve import sieve
 
 BOOK = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]
 
@@ -50,9 +52,12 @@ def test_equal_distances_go_to_the_lower_row(search, p, k):
 def test_tree_and_scan_equal_a_full_sort(kind, p):
     rng = np.random.default_rng([KINDS.index(kind), PS.index(p)])
     for _ in range(12):
-        n, features = int(rng.choice([1, 2, 3, 7, 16, 33, 300])), int(rng.choice([1, 2, 3, 9]))
+        n, features = (
+            int(rng.choice([1, 2, 3, 7, 16, 33, 300, 1031])),
+            int(rng.choice([1, 2, 3, 9])),
+        )
         X, Q = np.split(awkward_points(kind, rng, n + 20, features), [n])
-        k = int(rng.choice([1, 2, 5, n, n + 3]))
+        k = int(rng.choice([1, 2, 5, 84, n, n + 3]))
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
         tree = KDTree(X, leaf_size=int(rng.choice([1, 2, 5, 16])))
@@ -156,6 +161,23 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
     for k in (1, 9, 300):
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
-        distances, rows = KDTree(X).query(Q, k, p)
+        distances, rows = search_in_flocks(KDTree(X).leaves, Q, k, float(p))
+        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(1, 0), (1, 1.7e9), (1e-160, 0), (1e-305, 0), (1e153, 0), (1e306, 0)]
+)
+def test_the_sieve_never_rules_a_neighbour_out(kind, scale, offset):
+    rng = np.random.default_rng(KINDS.index(kind))
+    for features, k, outlier in [(3, 1, 1), (5, 9, 1), (40, 30, 1), (4, 3, 1e-9)]:
+        points = awkward_points(kind, rng, 740, features)
+        points[1:] *= outlier
+        X, Q = np.split(points * scale + offset, [700])
+        table = minkowski(Q[:, None], X)
+        expected = np.argsort(table, axis=1, kind="stable")[:, :k]
+        distances, rows = sieve(X, Q, k)
         np.testing.assert_array_equal(rows, expected)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))

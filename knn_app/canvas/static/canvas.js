@@ -34,6 +34,7 @@ class Canvas {
         this.gallery.markBusy();
         this.player.notice(edit);
       },
+      onForgotten: () => this.host.rerun(),
       onStatus: (news) => this.host.tell(news),
     }));
     this.host = new Host(root.lastElementChild, channel);

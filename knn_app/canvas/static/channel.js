@@ -1,6 +1,7 @@
 // The browser's end of ../channel.py. One message is in flight at a time, and it holds every edit
 // that Python has not acknowledged, so none is lost and no backlog builds up.
 
+const UNKNOWN_VISIT = 4404;
 const RECONNECT_MS = 700;
 const SILENCE_MS = 5000; // Python speaks several times a second while it works
 const SLOWEST_BYTES_PER_MS = 30;
@@ -47,7 +48,10 @@ export class Channel {
     this.socket = Object.assign(new WebSocket(this.address), {
       onopen: () => this.transmit(),
       onmessage: ({ data }) => this.receive(JSON.parse(data)),
-      onclose: () => this.lose(),
+      onclose: ({ code }) => {
+        this.lose();
+        if (code === UNKNOWN_VISIT) this.listeners.onForgotten();
+      },
     });
     this.expectAnswer(0);
   }

@@ -1,0 +1,87 @@
+"""The cells that `regions.py` has still to settle, and those that it starts from."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from knn_core.arrays import BATCH, Bools, Floats, Ints
+from knn_core.certify import Rules
+from knn_core.kdtree import KDTree
+from knn_core.pixels import Grid
+
+MOST_CANDIDATES = 8 * BATCH  # in one `Cells`, to keep memory bounded
+
+
+@dataclass(frozen=True)
+class Cells:
+    """m unproven cells of one size, with what is known about their neighbours so far."""
+
+    size: int  # pixels along a side: a power of two
+    down: Ints  # (m,) position, counted in cells
+    across: Ints
+    counted: Ints  # (classes, m) votes of points that are neighbours of every pixel in the cell
+    lengths: Ints  # (m,) how many points may still be neighbours of some of its pixels
+    candidates: Ints  # those points' rows, cell after cell
+
+    def only(self, chosen: Bools) -> "Cells":
+        return Cells(
+            self.size,
+            self.down[chosen],
+            self.across[chosen],
+            self.counted[:, chosen],
+            self.lengths[chosen],
+            self.candidates[chosen.repeat(self.lengths)],
+        )
+
+
+def gathered(parts: Iterator[Cells]) -> Iterator[Cells]:
+    """The same cells in fewer, larger parts, as each part costs many NumPy calls."""
+    held: list[Cells] = []
+    for part in parts:
+        held.append(part)
+        if sum(len(cells.candidates) for cells in held) > MOST_CANDIDATES:
+            yield _joined(held)
+            held = []
+    if held:
+        yield _joined(held)
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    fields = [(c.down, c.across, c.counted, c.lengths, c.candidates) for c in parts]
+    return Cells(parts[0].size, *(np.concatenate(f, axis=-1) for f in zip(*fields, strict=True)))
+
+
+def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
+    """Cells that together cover the grid, and no vote counted yet."""
+    rows = _possible_neighbors(points, rules.k)
+    from_a_tree = len(rows) >= 100 * (1 + rules.k) and rules.k <= 100
+    # Large cells prove nothing, so start with as many as can be afforded.
+    most = 2000 if from_a_tree else BATCH // (8 * len(rows))
+    size = grid.size
+    while size > 2 and math.prod(grid.shape_in(size // 2)) <= most:
+        size //= 2
+    down, across = np.indices(grid.shape_in(size)).reshape(2, -1)
+    no_votes = np.zeros((rules.classes, len(down)), dtype=np.intp)
+    if not from_a_tree:
+        lengths = np.full(len(down), len(rows))
+        yield Cells(size, down, across, no_votes, lengths, np.tile(rows, len(down)))
+        return
+
+    xs, ys, radius = grid.centres(size)
+    centres, reach = np.column_stack([xs[across], ys[down]]), np.full(len(down), radius)
+    tree = KDTree(points[rows])
+    for some, lengths, listed in tree.leaves.shortlists(centres, reach, rules.k, rules.p):
+        yield Cells(size, down[some], across[some], no_votes[:, some], lengths, rows.take(listed))
+
+
+def _possible_neighbors(points: Floats, k: int) -> Ints:
+    """Every row, less repeats of a point beyond its k-th: lower rows always get in before those."""
+    xs = np.sort(points[:, 0])
+    if not (xs[k:] == xs[:-k]).any():  # nothing is repeated that often
+        return np.arange(len(points))
+    order = np.lexsort(points.T)
+    repeat = np.zeros(len(points), dtype=bool)
+    repeat[order[k:]] = (points[order[k:]] == points[order[:-k]]).all(axis=1)
+    return np.flatnonzero(~repeat)
