@@ -15,7 +15,8 @@ import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
 from knn_app import deployment, server
-from knn_app.lessons.reading import BUILT_IN, LessonError, read_lessons
+from knn_app.lessons.fields import LessonError
+from knn_app.lessons.reading import BUILT_IN, read_lessons
 
 
 def main() -> None:

@@ -4,9 +4,7 @@ import base64
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from knn_app.datasets import Source, Spot
+from knn_app.datasets import Source
 from knn_app.files.columns import choose
 from knn_app.files.grid import LIKELY_PAGES, check_size
 from knn_app.files.table import Table, read_table
@@ -22,11 +20,11 @@ from knn_app.scene import Scene
 from knn_app.scene_files import looks_like_a_scene, read_scene
 from knn_app.settings import Settings
 from knn_app.unlabelled import find_unlabelled
-from knn_app.viewport import Screen, Viewport, Window
+from knn_app.view import View
+from knn_app.viewport import Window
 from knn_core.arrays import Floats
 from knn_core.checks import check_between
 
-_MOST_FIGURES = 60
 REPLACED = "notice.edits_replaced"
 
 
@@ -39,16 +37,10 @@ class Workspace:
         self.history: History
         self.place: Place | None
         self._parked: History | None  # the visitor's own work, during a lesson
-        self._arrive(link)
-        self.screens: dict[str, Screen] = {}  # the size of each figure, once the browser has said
-        self.pointer: Spot | int | None = None  # the place or row pointed at, on pages that ask
-        self.live = False  # something is being dragged
+        self.view = View(self._arrive(link))
         self.draft: Source | None = None  # a table whose columns are still to be chosen
         self.unlabelled: Table | None = None
-        self.panel: Edit = {}  # the edit that opened the panel which lies over the page
-        self.wanted: Edit | None = None  # the latest download that was asked for
         self.pen = Pen()
-        self.dark = False
 
     @property
     def scene(self) -> Scene:
@@ -67,7 +59,7 @@ class Workspace:
 
     def apply(self, edit: Edit) -> None:
         """Carry out one edit from the browser. One that cannot be done changes nothing."""
-        self.live = bool(edit.get("live"))
+        self.view.live = bool(edit.get("live"))
         try:
             self._apply(edit)
         except Problem as problem:
@@ -84,16 +76,16 @@ class Workspace:
             return
         if scene.points is before.points and scene.settings.recipe == before.settings.recipe:
             if scene.settings.page != before.settings.page:
-                self.window, self.pointer = Window.around(scene), None
+                self.view.window, self.view.pointer = Window.around(scene), None
             self.scene, self.notices = scene, []
         elif name == "data":
             self._replace(scene)
         else:
-            viewport = self._viewport
+            viewport = self.view.viewport(before.settings.page)
             # Turning a generator's dials is one undo step, so a drawing stays within reach.
             self._replace(scene, gesture="dials")
             if viewport and viewport.shows(scene.points.X):
-                self.window = viewport.window
+                self.view.window = viewport.window
 
     def _apply(self, edit: Edit) -> None:
         match edit["op"]:
@@ -108,21 +100,34 @@ class Workspace:
                 at = placed(spots([edit["at"]]), self._pixel) if "at" in edit else None
                 self.scene = self.scene.with_query(index, None if at is None else spot(at[0]))
             case tool if tool in TOOLS:
-                self.history.record(
-                    self.pen.use(self.scene, edit, self._pixel), edit.get("gesture")
-                )
+                drawn = self.pen.use(self.scene, edit, self._pixel)
+                self.history.record(drawn, edit.get("gesture"))
                 self.notices = []
-            case "undo" | "redo" as way:
-                if self.history.travel(back=way == "undo"):
-                    self.window = Window.around(self.scene)
-                self.notices, self.draft = [], None
-                self.pen.let_go()
-            case "bring_back":
-                self._apply({"op": "undo"})
-                while self.history.past and not self.scene.is_own:
-                    self._apply({"op": "undo"})
+            case "undo" | "redo" | "bring_back" as way:
+                self._travel(back=way != "redo")
+                while way == "bring_back" and self.history.past and not self.scene.is_own:
+                    self._travel(back=True)
             case "lesson" | "guess" | "leave":
                 self._teach(edit)
+            case "open" | "column" | "encoding" | "classify":
+                self._use_file(edit)
+            case "restore":
+                self._restore(edit["links"])
+            case "fit":
+                self.view.window = Window.around(self.scene)
+            case "dismiss":
+                self.notices = []
+            case _:
+                self.view.apply(edit)
+
+    def _travel(self, back: bool) -> None:
+        if self.history.travel(back):
+            self.view.window = Window.around(self.scene)
+        self.notices, self.draft = [], None
+        self.pen.let_go()
+
+    def _use_file(self, edit: Edit) -> None:
+        match edit["op"]:
             case "open":
                 self._open(str(edit["name"]), _content(edit))
             case "column" if self.source:
@@ -133,48 +138,13 @@ class Workspace:
                 table = self._read(_content(edit))
                 find_unlabelled(table, self.scene.dataset.axes)
                 self.unlabelled, self.notices = table, []
-            case "restore":
-                self._restore(edit["links"])
-            case _:
-                self._look(edit)
-
-    def _look(self, edit: Edit) -> None:
-        """Edits that change how the scene is seen, and not the scene."""
-        match edit["op"]:
-            case "view":
-                wide, high = (check_between("size", side, 1e-12, 1e18) for side in edit["size"])
-                self.window = replace(self.window, centre=spot(edit["centre"]), size=(wide, high))
-            case "fit":
-                self.window = Window.around(self.scene)
-            case "screen":
-                check_between("figures", len({*self.screens, edit["figure"]}), 1, _MOST_FIGURES)
-                width, height = (int(np.clip(edit[s], 100, 8000)) for s in ("width", "height"))
-                density = check_between("density", edit["density"], 0.1, 20)
-                self.screens[edit["figure"]] = Screen(width, height, density)
-            case "point":
-                at = edit["at"]
-                self.pointer = at if at is None or isinstance(at, int) else spot(at)
-            case "panel":
-                self.panel = edit
-            case "download":
-                self.wanted = edit
-            case "dismiss":
-                self.notices = []
-            case "theme":
-                self.dark = bool(edit["dark"])
-            case "refresh":
-                pass
-            case unknown:
-                raise ValueError(unknown)
-
-    @property
-    def _viewport(self) -> Viewport | None:
-        screen = self.screens.get(self.scene.settings.page)
-        return Viewport(self.window, screen) if screen else None
+            case needs_a_table:
+                raise ValueError(needs_a_table)
 
     @property
     def _pixel(self) -> Floats | None:
-        return self._viewport.pixel if self._viewport else None
+        viewport = self.view.viewport(self.scene.settings.page)
+        return viewport.pixel if viewport else None
 
     def _open(self, name: str, content: bytes) -> None:
         if looks_like_a_scene(content):
@@ -206,13 +176,13 @@ class Workspace:
         self.notices = [REPLACED] if self.scene.is_own or REPLACED in self.notices else []
         self.pen.let_go()
         self.history.record(scene, gesture)
-        self.window, self.draft = Window.around(scene), None
+        self.view.window, self.draft = Window.around(scene), None
 
     def _teach(self, edit: Edit) -> None:
         if edit["op"] == "lesson":
             place = Place(self.lessons[edit["name"]], int(edit["part"]))
             check_between("part", place.part, 1, len(place.lesson.steps))
-            self._parked, self.panel = self._parked or self.history, {}
+            self._parked, self.view.panel = self._parked or self.history, {}
             self._move_to(place, History(place.scene(self.scene.settings)))
         elif edit["op"] == "guess" and self.place:
             place = replace(self.place, revealed=True, guess=edit["choice"])
@@ -230,11 +200,12 @@ class Workspace:
         made = self.place and self.scene.is_own and not self.place.step.sets(self.scene)
         history.past.extend([self.scene] if made else [])
         self.place, self.history, self.notices = place, history, [REPLACED] if made else []
-        self.window, self.pointer = (place and place.step.window) or Window.around(self.scene), None
+        self.view.window = (place and place.step.window) or Window.around(self.scene)
+        self.view.pointer = None
         self.pen.let_go()
 
-    def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> None:
-        """Start from a link. It may name a step of a lesson, a scene, or both."""
+    def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> Window:
+        """Start from a link to a lesson's step, a scene or both. Says where to look."""
         given = {name.strip().lower(): text for name, text in link.items()}
         self.place, missed = find_place(given, self.lessons)
         scene, faults = read_link(
@@ -246,12 +217,14 @@ class Workspace:
             self._parked, earlier = History(own[-1], *own[:-1]), ()
             scene = scene if "data" in given else self.place.scene(scene.settings)
         self.history = History(scene, *earlier)
-        self.window = (self.place and self.place.step.window) or Window.around(scene)
+        return (self.place and self.place.step.window) or Window.around(scene)
 
     def _restore(self, links: list[str]) -> None:
         """Take up what only the browser has: a link's points, and scenes that were `set_aside`."""
         *earlier, latest = map(parse, links[-4:])
-        self._arrive(latest, *(read_link(link, self.usual_lang)[0] for link in earlier))
+        self.view.window = self._arrive(
+            latest, *(read_link(link, self.usual_lang)[0] for link in earlier)
+        )
 
 
 def _content(edit: Edit) -> bytes:

@@ -32,7 +32,7 @@ def search_in_flocks(tree: Leaves, queries: Floats, k: int, p: float) -> tuple[F
         for group, positions, padding in padded_groups(lengths, BATCH, size):
             shared, asked = listed[positions], flocks[:, batch[group]].ravel()
             measured = distance(places[:, :, batch[group], None], columns.take(shared, axis=1), p)
-            measured += np.where(padding, np.inf, 0)
+            measured += np.where(padding, np.inf, 0)  # (size, flocks, width)
             offered = np.tile(np.where(padding, len(tree.points), shared), (size, 1))
             distances[asked], rows[asked] = nearest(measured.reshape(offered.shape), offered, k)
             alone[asked] = False

@@ -29,7 +29,7 @@ class Leaves:
     """
 
     def __init__(self, points: Floats, order: Ints, starts: Ints) -> None:
-        """Leaf i begins at `order[starts[i]]`. There are 2, 4, 8, … of them, from left to right."""
+        """Leaf i begins at `order[starts[i]]`. Their number is a power of two."""
         self.points = points
         n, features = points.shape
         firsts = np.append(starts, n)[:, None]

@@ -2,7 +2,7 @@
 
 Cover the grid with square cells. Cut each in four, and try to prove that all pixels of a quarter
 get the same class (`certify.py`). Paint the quarters for which that works and cut the others again.
-Only pixels right on a boundary are ever classified one by one, with the classifier's own ranking
+Only pixels close to a boundary are ever classified one by one, with the classifier's own ranking
 and vote, so the result equals `predict` everywhere.
 """
 
@@ -34,7 +34,7 @@ def decision_regions(
     """What a model fitted on two features predicts at every (x, y) of a grid.
 
     With `shades=10`, `.shade` also tells the winner's share of the vote in tenths.
-    Raises `OverBudget` rather than compute more than `budget` distances.
+    Raises `OverBudget` rather than compute much more than `budget` distances.
     """
     rules = Rules.of(model, checks.check_count("shades", shades, least=0))
     if model.n_features_in_ != 2:
@@ -68,10 +68,8 @@ class _Painter:
     def unless_unanimous(self, cells: Cells) -> Cells:
         """Paint the first cells whose candidates are all of one class, and hand back the others."""
         self._spend(len(cells.candidates))
-        labels, firsts = (
-            self._rules.labels.take(cells.candidates),
-            cells.lengths.cumsum() - cells.lengths,
-        )
+        labels = self._rules.labels.take(cells.candidates)
+        firsts = cells.lengths.cumsum() - cells.lengths
         lowest = np.minimum.reduceat(labels, firsts)
         agreed = lowest == np.maximum.reduceat(labels, firsts)
         outcome = Outcome.unanimous(lowest, self._rules)

@@ -1,8 +1,10 @@
 """Guided lessons. docs/teaching.md describes their files.
 
-facts     the numbers that a lesson can quote or test, each worked out by knn_core
-prose     text with formulas and facts in it
-lesson    a lesson and its steps
-reading   files to lessons, with each mistake named
-place     where a visitor is in a lesson
+facts             the numbers that a lesson can quote or test, each worked out by knn_core
+questions         how it asks for one, and conditions on the answers
+prose             text with formulas and facts in it
+lesson            a lesson and its steps
+reading, fields   files to lessons, with each mistake named
+truth             whether a lesson's words hold
+place             where a visitor is in a lesson
 """

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from markupsafe import Markup
 
-from knn_app.lessons.facts import Answer, answer, holds
 from knn_app.lessons.prose import to_html
+from knn_app.lessons.questions import Answer, answer, holds
 from knn_app.scene import Scene
 from knn_app.text import Catalogue
 from knn_app.viewport import Window

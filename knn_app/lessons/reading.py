@@ -2,8 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from knn_app.lessons.facts import Unknown
-from knn_app.lessons.lesson import Claim, Lesson, Staged, Step, Text
-from knn_app.lessons.prose import to_html
+from knn_app.lessons.fields import LessonError, check_names, list_in, naming, text_in
+from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
+from knn_app.lessons.truth import verify
 from knn_app.links import parse, read_link
 from knn_app.pen import spots
 from knn_app.scene import Scene
@@ -40,10 +39,6 @@ _STEP_FIELDS = (
 )
 
 
-class LessonError(ValueError):
-    pass
-
-
 @cache
 def read_lessons(folder: Path = BUILT_IN) -> dict[str, Lesson]:
     """By name, in the order of their files. A lecturer's own are also checked against knn_core."""
@@ -52,7 +47,7 @@ def read_lessons(folder: Path = BUILT_IN) -> dict[str, Lesson]:
         raise LessonError(f"{folder} has no lesson files. Each is a .toml file.")
     lessons: dict[str, Lesson] = {}
     for path in paths:
-        with _naming(path.name):
+        with naming(path.name):
             lesson = read_lesson(path)
             if lesson.name in lessons:
                 raise Unknown(f"another file also has the name “{lesson.name}”")
@@ -71,55 +66,21 @@ def read_lesson(path: Path) -> Lesson:
         raise Unknown("it is not UTF-8 text. Save it with that encoding") from None
     except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
         raise Unknown(f"it cannot be read as TOML: {error}") from None
-    _known(fields, ("title", "step"), required=("title", "step"))
+    check_names(fields, ("title", "step"), required=("title", "step"))
     steps = []
-    for number, step in enumerate(_list(fields, "step", dict), start=1):
-        with _naming(f"step {number}"):
+    for number, step in enumerate(list_in(fields, "step", dict), start=1):
+        with naming(f"step {number}"):
             steps.append(_step(step))
     if not steps:
         raise Unknown("it has no [[step]]")
-    return Lesson(re.sub(r"^\d+[-_ ]+(?=.)", "", path.stem).lower(), _text(fields, "title"), steps)
-
-
-def verify(lesson: Lesson) -> None:
-    """Works out every fact, and raises LessonError unless the lesson is true of them."""
-    with _naming("title"):
-        _tell(lesson.steps[0].before, lesson.title)
-    for number, step in enumerate(lesson.steps, start=1):
-        texts = [
-            ("say", step.before, step.say),
-            ("ask", step.before, step.ask),
-            ("answer", step.after, step.answer),
-        ]
-        texts += [("choices", step.after, choice.text) for choice in step.choices]
-        for name, staged, text in texts:
-            with _naming(f"step {number}, {name}"):
-                _tell(staged, text or {})
-        with _naming(f"step {number}, choices"):
-            if step.choices and len(step.right_choices) != 1:
-                raise Unknown(f"exactly one must be true, but {len(step.right_choices)} are")
-        with _naming(f"step {number}, check"):
-            if false := [check for check in step.checks if not step.after.holds(check)]:
-                raise Unknown(f"“{false[0]}” is not true of this scene")
-        with _naming(f"step {number}, goals"):
-            for goal in step.goals:
-                step.before.holds(goal.when)
-                _tell(step.before, goal.text, needed=False)
-
-
-def _tell(staged: Staged, text: Text, needed: bool = True) -> None:
-    def tell(question: str) -> str:
-        if staged.ask(question).value is None and needed:
-            raise Unknown(f"this scene has no “{question}”")
-        return ""
-
-    for words in text.values():
-        to_html(words, tell)
+    return Lesson(
+        re.sub(r"^\d+[-_ ]+(?=.)", "", path.stem).lower(), text_in(fields, "title"), steps
+    )
 
 
 def _step(fields: dict[str, Any]) -> Step:
     asks = ("ask", "choices", "answer") if {"ask", "choices", "answer"} & set(fields) else ()
-    _known(fields, _STEP_FIELDS, required=("scene", "say", *asks))
+    check_names(fields, _STEP_FIELDS, required=("scene", "say", *asks))
     start = _link(fields, "scene")
     before = _scene(fields, "scene", start, ["points"])
     after = _scene(fields, "reveal", start | _link(fields, "reveal"), ["points", "reveal_points"])
@@ -130,11 +91,11 @@ def _step(fields: dict[str, Any]) -> Step:
         before=Staged(before),
         after=Staged(after),
         window=_window(fields, before),
-        say=_text(fields, "say"),
-        ask=_text(fields, "ask") if asks else None,
+        say=text_in(fields, "say"),
+        ask=text_in(fields, "ask") if asks else None,
         choices=choices,
-        answer=_text(fields, "answer") if asks else None,
-        checks=_list(fields, "check", str),
+        answer=text_in(fields, "answer") if asks else None,
+        checks=list_in(fields, "check", str),
         goals=_claims(fields, "goals"),
     )
 
@@ -152,7 +113,7 @@ def _scene(fields: dict[str, Any], name: str, link: dict[str, str], lists: list[
     if faults:
         raise LessonError(f"{name}: {notices([faults[0]], catalogue('en'))[0].rstrip('.')}")
     for each in lists:
-        for point in _list(fields, each, list):
+        for point in list_in(fields, each, list):
             try:
                 x, y, label = point
                 scene = scene.adding(spots([(x, y)]), scene.dataset.class_names.index(str(label)))
@@ -180,47 +141,9 @@ def _window(fields: dict[str, Any], scene: Scene) -> Window | None:
 
 def _claims(fields: dict[str, Any], name: str) -> list[Claim]:
     claims = []
-    for number, claim in enumerate(_list(fields, name, dict), start=1):
-        with _naming(f"{name}, number {number}"):
-            _known(claim, ("when", "text", *LANGUAGES), required=("when",))
+    for number, claim in enumerate(list_in(fields, name, dict), start=1):
+        with naming(f"{name}, number {number}"):
+            check_names(claim, ("when", "text", *LANGUAGES), required=("when",))
             words = claim.get("text") or {lang: claim[lang] for lang in LANGUAGES if lang in claim}
-            claims.append(Claim(_text({"text": words}, "text"), str(claim["when"])))
+            claims.append(Claim(text_in({"text": words}, "text"), str(claim["when"])))
     return claims
-
-
-def _text(fields: dict[str, Any], name: str) -> Text:
-    """One text for every language, or one for each."""
-    given = fields[name]
-    texts = given if isinstance(given, dict) else dict.fromkeys(LANGUAGES, given)
-    with _naming(name):
-        _known(texts, LANGUAGES)
-        if not texts or not all(isinstance(text, str) and text.strip() for text in texts.values()):
-            raise Unknown("it must be some text, in quotation marks")
-    return {lang: text.strip() for lang, text in texts.items()}
-
-
-def _list(fields: dict[str, Any], name: str, kind: type) -> list[Any]:
-    items = fields.get(name, [])
-    if not (isinstance(items, list) and all(isinstance(item, kind) for item in items)):
-        things = {"dict": "tables", "list": "lists", "str": "texts"}[kind.__name__]
-        raise LessonError(f"{name}: it must be a list of {things}")
-    return items
-
-
-def _known(fields: dict[str, Any], names: tuple[str, ...], required: tuple[str, ...] = ()) -> None:
-    if strange := [name for name in fields if name not in names]:
-        raise LessonError(
-            f"{strange[0]}: there is no such field. The fields are {', '.join(names)}"
-        )
-    if absent := [name for name in required if name not in fields]:
-        raise LessonError(f"{absent[0]}: it is missing")
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Unknown as error:
-        raise LessonError(f"{place}: {error}") from None
-    except LessonError as error:
-        raise LessonError(f"{place}, {error}") from None

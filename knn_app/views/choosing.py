@@ -67,7 +67,7 @@ def _variance(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     for name, each in _three(tuning, k).items():
         figure, others = f"variance-{name}", None
         if viewport := sheet.viewport(figure, BARE):
-            question = split, each, settings.rules, viewport, sheet.workspace.live and each == k
+            question = split, each, settings.rules, viewport, sheet.view.live and each == k
             others = sheet.memo.within(figure)(scatter, *question, progress=sheet.task("samples"))
         overlay = others if settings.overlay else None
         _draw(sheet, _Panel(figure, sample, each, margin=BARE, others=overlay))
@@ -131,9 +131,7 @@ def _draw(sheet: Sheet, panel: _Panel) -> None:
         images.append(memo(boundaries_image, panel.others))
     else:
         model = memo(fit, panel.train, panel.k, sheet.settings.rules)
-        images.append(
-            memo(region_image, memo(Mapper).map(model, viewport, 0, sheet.workspace.live))
-        )
+        images.append(memo(region_image, memo(Mapper).map(model, viewport, 0, sheet.view.live)))
     if panel.held_out and panel.missed is not None:
         shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and sheet.settings.bayes:

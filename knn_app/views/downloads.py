@@ -16,6 +16,7 @@ from knn_app.pen import Edit
 from knn_app.problems import Problem
 from knn_app.scene_files import write_scene
 from knn_app.settings import CHAPTERS
+from knn_app.view import View
 from knn_app.views.sheet import Sheet
 
 
@@ -55,8 +56,7 @@ def _file(kind: object, sheet: Sheet) -> tuple[str, bytes]:
 def _large(name: str, sheet: Sheet, compose: Callable[[Sheet], None]) -> dict[str, Any]:
     """The figure drawn again at a slide's size, whatever the size of this screen."""
     workspace = copy.copy(sheet.workspace)
-    workspace.screens, workspace.pointer, workspace.live = {name: SLIDE}, None, False
-    workspace.dark = False
+    workspace.view = View(workspace.view.window, {name: SLIDE})
     again = Sheet(workspace, Memo(), sheet.report)
     compose(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}

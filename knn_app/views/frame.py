@@ -42,7 +42,7 @@ class FrameMaker:
         if links := sharing.links(workspace, sheet.memo):
             self._lasting |= links
         told = notices([*workspace.notices, *self._download(sheet, compose)], sheet.say)
-        if not workspace.live:  # a screen reader would fall behind a drag
+        if not workspace.view.live:  # a screen reader would fall behind a drag
             self._said = sheet.result
         about = {
             "k": scene.settings.k,
@@ -70,7 +70,7 @@ class FrameMaker:
         )
 
     def _panel(self, sheet: Sheet) -> dict[str, Any]:
-        name = sheet.workspace.panel.get("name")
+        name = sheet.view.panel.get("name")
         if name == "lessons":
             listed = sheet.workspace.lessons.items()
             return {
@@ -84,7 +84,7 @@ class FrameMaker:
         return {"panel": name, "share": share, "figures": sheet.figures, "tunable": tunable}
 
     def _download(self, sheet: Sheet, compose: Callable[[Sheet], None]) -> list[Problem]:
-        wanted, problems = sheet.workspace.wanted, []
+        wanted, problems = sheet.view.download, []
         if wanted and wanted is not self._downloaded:
             try:
                 # The token lets the browser save it once, however often the frame is sent.

@@ -19,6 +19,7 @@ from knn_app.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.views.playground import vote_panel
 from knn_app.views.sheet import Sheet
 from knn_app.views.wording import kdtree as wording
+from knn_core import Explanation, Step
 from knn_core.arrays import Ints
 from knn_core.kdtree import Node
 
@@ -69,36 +70,24 @@ def _search(sheet: Sheet, parts: Partition) -> None:
     at = min(settings.step, top)
     step = found.steps[min(at, top - 1) - 1]
     vote = memo(fit, scene.points, k, settings.rules).explain(query) if at == top else None
-    nearest, entered, measured = (
-        step.nearest,
-        found.so_far("descend", at),
-        found.so_far("measure", at),
-    )
-    best = np.array([row for _, row in nearest], dtype=np.intp)
+    entered, measured = found.so_far("descend", at), found.so_far("measure", at)
 
-    def around_the_query(viewport: Viewport, size: float) -> list[overlays.Shape]:
-        shapes = cells.visited(parts, measured, viewport)
-        shapes += memo(_faint_splits, parts, viewport)
-        shapes += overlays.neighbor_lines(query, scene.points[best])
-        if np.isfinite(step.radius):
-            shapes.append(overlays.ball(query, step.radius * parts.scaling.spread, settings.p))
-        shapes += [] if vote else [cells.reach(parts, step, query)]
-        return [*shapes, overlays.star(query, vote.winner if vote else None, size, active=True)]
+    def overlay(viewport: Viewport, size: float) -> list[overlays.Shape]:
+        shapes = cells.visited(parts, measured, viewport) + memo(_faint_splits, parts, viewport)
+        return shapes + _around_the_query(sheet, parts, step, vote, size)
 
     moment = Moment(
         current=set() if vote else {step.node.index},
         done=set(measured.tolist()),
         entered=set(entered.tolist()),
         skipped=set(found.so_far("prune", at).tolist()),
-        best=set(best.tolist()),
+        best=set(step.best),
     )
-    moment = _draw_plane(sheet, parts, moment, entered, around_the_query)
+    moment = _draw_plane(sheet, parts, moment, entered, overlay)
     if screen := sheet.screen("search-tree", NO_MARGIN):
         opened = memo(_fixed_layout, parts, found, screen) or _following(parts, found, at, screen)
         sheet.draw("search-tree", diagram_figure(parts, opened, moment, screen))
 
-    side = 5 * found.steps[-1].radius * float((parts.scaling.spread / scene.dataset.stretch).max())
-    ranks = [*range(min(len(nearest) - 1, _LISTED_BEST - 1)), len(nearest) - 1] if nearest else []
     sheet.write(
         "kdtree/search",
         dial="step",
@@ -108,15 +97,40 @@ def _search(sheet: Sheet, parts: Partition) -> None:
         k=k,
         action="vote" if vote else step.action,
         measured=step.measured,
-        best=[(rank + 1, *nearest[rank]) for rank in ranks],
+        best=_listed(step.nearest),
         written=parts.written,
-        close_up={"op": "view", "centre": query, "size": [side, side]} if side else {"op": "fit"},
+        close_up=_close_up(sheet, parts, found),
         vote=vote_panel(sheet, vote) if vote else None,
         caption=wording.outcome(scene, step, vote, sheet.say)
         if vote
         else wording.searching(parts, found, at - 1, query, k, sheet.axis_titles, sheet.say),
         pointed=wording.pointed(parts, moment.pointed, sheet.axis_titles, sheet.say),
     )
+
+
+def _around_the_query(
+    sheet: Sheet, parts: Partition, step: Step, vote: Explanation | None, size: float
+) -> list[overlays.Shape]:
+    query = sheet.scene.queries[sheet.scene.active]
+    shapes = overlays.neighbor_lines(query, parts.points[np.array(step.best, dtype=np.intp)])
+    if np.isfinite(step.radius):
+        shapes.append(overlays.ball(query, step.radius * parts.scaling.spread, sheet.settings.p))
+    shapes += [] if vote else [cells.reach(parts, step, query)]
+    return [*shapes, overlays.star(query, vote.winner if vote else None, size, active=True)]
+
+
+def _listed(nearest: list[tuple[float, int]]) -> list[tuple[int, float, int]]:
+    """The first few and the last, with their ranks."""
+    ranked = [(rank, *found) for rank, found in enumerate(nearest, start=1)]
+    return ranked[:-1][: _LISTED_BEST - 1] + ranked[-1:]
+
+
+def _close_up(sheet: Sheet, parts: Partition, found: Search) -> dict[str, object]:
+    """The edit that zooms in on the final ball."""
+    scene = sheet.scene
+    side = 5 * found.steps[-1].radius * float((parts.scaling.spread / scene.dataset.stretch).max())
+    centre = scene.queries[scene.active]
+    return {"op": "view", "centre": centre, "size": [side, side]} if side else {"op": "fit"}
 
 
 def _cost(sheet: Sheet) -> None:
@@ -144,7 +158,7 @@ def _draw_plane(
     if not viewport:
         return moment
     pointable = split if moment.building else np.union1d(split, parts.rows[:_FAINT_SPLITS])
-    moment = replace(moment, pointed=parts.pointed_at(sheet.workspace.pointer, pointable, viewport))
+    moment = replace(moment, pointed=parts.pointed_at(sheet.view.pointer, pointable, viewport))
     size = marker_size(len(parts.points), viewport.screen.magnification)
     shapes = cells.splits(parts, split, viewport) + cells.highlights(parts, moment, size, viewport)
     traces = sheet.memo(point_traces, parts.points, size)

@@ -14,43 +14,25 @@ from knn_app.figures.style import marker_size
 from knn_app.files.grid import CODE_PAGES
 from knn_app.problems import Problem
 from knn_app.views.sheet import Sheet
+from knn_core import KNNClassifier
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 30
 _LISTED_LINES = 200
 
 
 def compose(sheet: Sheet) -> None:
-    scene, workspace, memo = sheet.scene, sheet.workspace, sheet.memo
-    model = (
-        memo(fit, scene.points, sheet.settings.k, sheet.settings.rules)
-        if len(scene.points)
-        else None
-    )
+    scene, workspace, memo, settings = sheet.scene, sheet.workspace, sheet.memo, sheet.settings
+    model = memo(fit, scene.points, settings.k, settings.rules) if len(scene.points) else None
     predicted, second, trouble = None, None, None
     if model and workspace.unlabelled:
+        question = model, workspace.unlabelled, scene.dataset.axes
         try:
-            found = memo(
-                predict_table,
-                model,
-                workspace.unlabelled,
-                scene.dataset.axes,
-                progress=sheet.task("classify"),
-            )
+            found = memo(predict_table, *question, progress=sheet.task("classify"))
             predicted, second = found.points, found.rows
         except Problem as problem:
             trouble = problem.tell(sheet.say)
 
-    if viewport := sheet.viewport("data"):
-        size = marker_size(len(scene.points) + len(predicted or ()), viewport.screen.magnification)
-        traces = memo(point_traces, scene.points, size, 0.45 if predicted else 1, predicted)
-        regions = memo(Mapper).map(model, viewport, 0, workspace.live) if model else None
-        images = [memo(region_image, regions)] if regions else []
-        sheet.draw(
-            "data",
-            plane_figure(viewport, sheet.axis_titles, traces, images, []),
-            k=sheet.settings.k,
-        )
-
+    _draw(sheet, model, predicted)
     source = workspace.source
     sheet.write(
         "data",
@@ -65,6 +47,17 @@ def compose(sheet: Sheet) -> None:
         listed=_LISTED_LINES,
         can_undo=bool(workspace.history.past),
     )
+
+
+def _draw(sheet: Sheet, model: KNNClassifier | None, predicted: Points | None) -> None:
+    points, memo = sheet.scene.points, sheet.memo
+    if viewport := sheet.viewport("data"):
+        size = marker_size(len(points) + len(predicted or ()), viewport.screen.magnification)
+        traces = memo(point_traces, points, size, 0.45 if predicted else 1, predicted)
+        regions = memo(Mapper).map(model, viewport, 0, sheet.view.live) if model else None
+        images = [memo(region_image, regions)] if regions else []
+        figure = plane_figure(viewport, sheet.axis_titles, traces, images, [])
+        sheet.draw("data", figure, k=sheet.settings.k)
 
 
 def _preview(source: Source) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _LISTED_NEIGHBORS = 50
 
 def compose(sheet: Sheet) -> None:
     scene, workspace, viewport = sheet.scene, sheet.workspace, sheet.viewport("playground")
-    results = study(scene, viewport, workspace.live, sheet.memo, sheet.task("mistakes"))
+    results = study(scene, viewport, workspace.view.live, sheet.memo, sheet.task("mistakes"))
     if viewport:
         sheet.draw(
             "playground", _figure(sheet, results, viewport), movable=viewport, k=sheet.settings.k

@@ -23,7 +23,7 @@ _MOST_IN_QR = 1200  # characters; a denser code cannot be scanned across a room
 def links(workspace: Workspace, memo: Memo) -> dict[str, Any] | None:
     """The address, and the links that the tab keeps. None if they are not worth making now."""
     scene, lang = workspace.scene, workspace.usual_lang
-    if workspace.live and scene.is_own and len(scene.points) > _MOST_LIVE_POINTS:
+    if workspace.view.live and scene.is_own and len(scene.points) > _MOST_LIVE_POINTS:
         return None
     earlier = [
         write_link(each, lang, _packed(each, memo.within(age))) + _PRIVATE * each.dataset.private
@@ -39,7 +39,7 @@ def links(workspace: Workspace, memo: Memo) -> dict[str, Any] | None:
 
 def share_panel(workspace: Workspace, memo: Memo, class_host: str | None) -> dict[str, Any]:
     """`class_host` is this machine's address, if others can reach the server."""
-    scene, panel = workspace.scene, workspace.panel
+    scene, panel = workspace.scene, workspace.view.panel
     if scene.dataset.private and not panel.get("rows"):
         return {"withheld": "private"}
     base, local = _reachable(str(panel.get("base", "")), class_host)

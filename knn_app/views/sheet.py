@@ -54,6 +54,7 @@ class Sheet:
     def __init__(self, workspace: Workspace, memo: Memo, report: Report) -> None:
         self.workspace, self.memo, self.report = workspace, memo, report
         self.scene, self.settings = workspace.scene, workspace.scene.settings
+        self.view = workspace.view
         self.say = catalogue(self.settings.lang)
         self.axis_titles = [
             self.say(f"axis.{name}") if self.settings.data in MEASURED else abridged(name, 50)
@@ -71,12 +72,12 @@ class Sheet:
 
     def screen(self, name: str, margin: Margin = AXES) -> Screen | None:
         """The room that the figure of this name has, once the browser has laid the page out."""
-        screen = self.workspace.screens.get(name)
-        return screen and replace(screen, margin=margin, dark=self.workspace.dark)
+        screen = self.view.screens.get(name)
+        return screen and replace(screen, margin=margin, dark=self.view.dark)
 
     def viewport(self, name: str, margin: Margin = AXES) -> Viewport | None:
         screen = self.screen(name, margin)
-        return Viewport(self.workspace.window, screen) if screen else None
+        return Viewport(self.view.window, screen) if screen else None
 
     def draw(
         self, name: str, figure: Figure, movable: Viewport | None = None, k: int | None = None
@@ -88,7 +89,7 @@ class Sheet:
         if k:
             self.titles[name] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
-        if self.workspace.dark:
+        if self.view.dark:
             data = self.memo.within(name)(darkened, pieces["data"])
             pieces |= {"data": data, "layout": darkened(pieces["layout"])}
         if movable:
@@ -121,7 +122,7 @@ class Sheet:
             scene=self.scene,
             settings=self.settings,
             names=self.names,
-            **_colours(self.workspace.dark),
+            **_colours(self.view.dark),
             titles=class_titles(self.scene, self.say),
             n=self.training_points,
             **values,

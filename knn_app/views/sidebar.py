@@ -30,6 +30,22 @@ def show(settings: Settings, edit: Callable[[str, object], None], say: Catalogue
         )
 
     st.title(say("words.title"), anchor=False)
+    _data_buttons(settings, edit, say)
+
+    with st.container():  # always one element, so that what follows keeps its state
+        if settings.data in SHAPES:
+            _generator_controls(control, settings, say)
+        else:
+            st.caption(say(f"about.{settings.data}"))
+            if settings.data in MEASURED:
+                st.button(say("file.columns_title"), on_click=edit, args=("page", "data"))
+
+    with st.expander(say("setting.rules"), key="rules"):
+        control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))
+        control(st.radio, "ties", options=TIES, format_func=lambda x: say(f"ties.{x}"))
+
+
+def _data_buttons(settings: Settings, edit: Callable[[str, object], None], say: Catalogue) -> None:
     st.html(_thumbnail_style())
     with st.container(key="datasets"):
         for data in DATA:
@@ -49,18 +65,6 @@ def show(settings: Settings, edit: Callable[[str, object], None], say: Catalogue
             args=("page", "data"),
             width="stretch",
         )
-
-    with st.container():  # always one element, so that what follows keeps its state
-        if settings.data in SHAPES:
-            _generator_controls(control, settings, say)
-        else:
-            st.caption(say(f"about.{settings.data}"))
-            if settings.data in MEASURED:
-                st.button(say("file.columns_title"), on_click=edit, args=("page", "data"))
-
-    with st.expander(say("setting.rules"), key="rules"):
-        control(st.radio, "weights", options=WEIGHTS, format_func=lambda x: say(f"weights.{x}"))
-        control(st.radio, "ties", options=TIES, format_func=lambda x: say(f"ties.{x}"))
 
 
 def _generator_controls(control: Callable[..., None], settings: Settings, say: Catalogue) -> None:

@@ -15,7 +15,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knn_app.lessons.reading import BUILT_IN, LessonError, read_lessons, verify
+from knn_app.lessons.fields import LessonError
+from knn_app.lessons.reading import BUILT_IN, read_lessons
+from knn_app.lessons.truth import verify
 from knn_app.links import parse
 from knn_app.settings import LANGUAGES
 from knn_app.workspace import Workspace

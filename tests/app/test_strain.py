@@ -49,7 +49,7 @@ def possible_edits(frame, workspace, rng):
         {"op": "point", "at": each["at"]} for found in targets for each in found.get("hover", [])
     ]
 
-    window = workspace.window
+    window = workspace.view.window
     path = (window.centre + rng.uniform(-0.5, 0.5, (2, 2)) * window.size * window.stretch).tolist()
     stroke = {"path": path[: rng.integers(1, 3)], "start": path[0], "reach": max(window.size) / 9}
     stroke |= {"label": int(rng.integers(10)), "gesture": int(rng.integers(9)), "orAdd": True}

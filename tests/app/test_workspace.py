@@ -131,14 +131,14 @@ def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():
 
 
 def test_the_view_holds_still_until_it_is_reset(blank):
-    before = blank.window
+    before = blank.view.window
     use(blank, "add", (50, 50))
     blank.apply({"op": "undo"})
     blank.apply({"op": "redo"})
-    assert blank.window == before
+    assert blank.view.window == before
     blank.apply({"op": "screen", "figure": "playground", "width": 600, "height": 500, "density": 1})
     blank.apply({"op": "fit"})
-    assert Viewport(blank.window, blank.screens["playground"]).shows(blank.scene.points.X)
+    assert Viewport(blank.view.window, blank.view.screens["playground"]).shows(blank.scene.points.X)
 
 
 def test_the_point_limit_is_a_message():

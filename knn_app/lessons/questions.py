@@ -1,0 +1,94 @@
+"""Asking for a fact, as in `cv_error k=1`, writing the answer out, and conditions on answers."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from knn_app.lessons.facts import FACTS, Asked, Unknown
+from knn_app.scene import Scene
+from knn_app.settings import KINDS
+from knn_app.text import Catalogue, numbers
+from knn_app.views.wording.vote import class_titles
+
+_WORDS = {"class", "row", "number", "dimensions"}
+_SIGNS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_COMPARISON = re.compile(rf"(.+?) +({'|'.join(_SIGNS)}) +(.+)")
+
+
+class Answer(NamedTuple):
+    kind: str
+    value: Any  # None if these points do not have it
+
+    def tell(self, scene: Scene, say: Catalogue) -> str:
+        if self.value is None:
+            return "–"
+        writers: dict[str, Callable[[Any], str]] = {
+            "count": lambda value: f"{value:,.0f}",
+            "length": lambda value: numbers.rounded(value, 2).removesuffix(".00"),
+            "fine": numbers.rounded,
+            "rate": lambda value: numbers.rate(value).replace(".0%", "%"),
+            "point": numbers.Precision.of(scene.points.X).point,
+            "class": lambda value: class_titles(scene, say)[value],
+        }
+        return writers[self.kind](self.value)
+
+
+Ask = Callable[[str], Answer]
+
+
+def answer(question: str, scene: Scene) -> Answer:
+    """`question` is a fact's name, then any settings to change first, such as `radius k=3 p=1`."""
+    name, *pairs = question.split() or [""]
+    if name not in FACTS:
+        raise Unknown(f"there is no fact “{name}”. The facts are: {', '.join(FACTS)}")
+    words = dict(pair.partition("=")[::2] for pair in pairs)
+    for word, text in words.items():
+        try:
+            scene = scene if word in _WORDS else scene.with_setting(word, text)
+        except (ValueError, KeyError):
+            problem = "cannot have that value" if word in KINDS else "is not a setting"
+            raise Unknown(f"in “{word}={text}”, {word} {problem}") from None
+    try:
+        value = FACTS[name].find(Asked(scene, words))
+    except Unknown as error:
+        raise Unknown(f"{name}: {error}") from None
+    except (ValueError, ArithmeticError, IndexError):
+        value = None
+    missing = isinstance(value, float) and not math.isfinite(value)
+    return Answer(FACTS[name].kind, None if missing else value)
+
+
+def holds(condition: str, scene: Scene, ask: Ask) -> bool:
+    """Such as `winner == A`, `cv_error k=1 > 10%` or `bias k=1 < bias k=99 and tied == 0`."""
+    return all([_compares(part, scene, ask) for part in condition.split(" and ")])  # noqa: C419
+
+
+def _compares(comparison: str, scene: Scene, ask: Ask) -> bool:
+    match = _COMPARISON.fullmatch(comparison.strip())
+    if not match:
+        raise Unknown(f"“{comparison}” is not a comparison, such as “cv_error < 10%”")
+    left, sign, text = ask(match[1]), match[2], match[3]
+    right: Any
+    try:
+        if text.split()[0] in FACTS:
+            right = ask(text).value
+        elif left.kind == "class":
+            right = scene.dataset.class_names.index(text)
+        elif left.kind == "point":
+            right = tuple(map(float, text.strip("()").split(",")))
+        else:
+            right = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return None not in (left.value, right) and bool(_SIGNS[sign](left.value, right))
+    except Unknown:
+        raise
+    except (ValueError, TypeError):
+        raise Unknown(f"{match[1]} cannot be compared with “{text}”") from None
