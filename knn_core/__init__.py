@@ -8,17 +8,16 @@ Read in this order:
     classifier    the three together (algorithm 3.1)
     kdtree        find the same neighbours without measuring every point (section 3.3)
     kdtrace       that search, one step at a time (algorithm 3.3)
-    regions       the class of every pixel, without classifying every pixel
     selection     choosing k by cross-validation (section 3.2.3)
     experiments   when the tree helps, and when it does not
     populations   data whose true class densities are known
 
-Those are the plain algorithms. These reach the same answers faster, and can be skipped:
+Those are the plain algorithms; `arrays` names their types. These reach the same answers faster:
 
-    ranking, sieve              for scan
-    kdsearch, flocks            for kdtree
-    strategy                    which of the two to use
-    certify, cells, pixels      for regions
+    ranking, sieve                     the scan
+    kdsearch, flocks                   the tree's search
+    strategy                           the choice between the two
+    regions, certify, cells, pixels    `predict` for every pixel of a grid
 """
 
 from knn_core.classifier import Explanation, KNNClassifier

@@ -13,9 +13,14 @@ Bools = NDArray[np.bool_]
 # Work is done this many numbers at a time: memory stays bounded and arrays stay in the CPU's cache.
 BATCH = 1 << 16
 
-# Until it has seen one large array freed, the C allocator hands each batch's memory back to the
-# system and then asks for it again, which takes a quarter of the time.
-np.empty(32 * BATCH)
+
+def _keep_memory_between_batches() -> None:
+    """The C allocator gives a batch's memory back to the system and then asks for it again, which
+    takes a quarter of the time. It stops once it has seen a larger array freed."""
+    np.empty(32 * BATCH)
+
+
+_keep_memory_between_batches()
 
 
 def batches(count: int, numbers_each: int, budget: int = BATCH) -> Iterator[slice]:

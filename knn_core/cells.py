@@ -11,7 +11,7 @@ from knn_core.certify import Rules
 from knn_core.kdtree import KDTree
 from knn_core.pixels import Grid
 
-MOST_CANDIDATES = 8 * BATCH  # in one `Cells`, to keep memory bounded
+_MOST_NUMBERS = 8 * BATCH  # in one `Cells`, to keep memory bounded
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def gathered(parts: Iterator[Cells]) -> Iterator[Cells]:
     held: list[Cells] = []
     for part in parts:
         held.append(part)
-        if sum(len(cells.candidates) for cells in held) > MOST_CANDIDATES:
+        if sum(cells.candidates.size + cells.counted.size for cells in held) > _MOST_NUMBERS:
             yield _joined(held)
             held = []
     if held:
@@ -58,7 +58,7 @@ def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
     rows = _possible_neighbors(points, rules.k)
     from_a_tree = len(rows) >= 100 * (1 + rules.k) and rules.k <= 100
     # Large cells prove nothing, so start with as many as can be afforded.
-    most = 2000 if from_a_tree else BATCH // (8 * len(rows))
+    most = min(2000, _MOST_NUMBERS // rules.classes) if from_a_tree else BATCH // (8 * len(rows))
     size = grid.size
     while size > 2 and math.prod(grid.shape_in(size // 2)) <= most:
         size //= 2

@@ -91,13 +91,13 @@ def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outc
     """
     pixels, _, width = distances.shape
     seats = rules.k - counted.sum(axis=0)
-    most = int(seats.max())
+    k = int(seats.max())
     if rules.weights == "uniform":
-        labels = rules.labels.take(nearest_rows(distances, rows, most).T).T
-        weights = np.tile(np.arange(most)[:, None] < seats, pixels).T
+        labels = rules.labels.take(nearest_rows(distances, rows, k).T).T
+        weights = np.tile(np.arange(k)[:, None] < seats, pixels).T
     else:  # no vote is counted early, as each pixel weighs it differently
         every_line = np.tile(rows.T, pixels).T
-        near, rows = nearest(distances.reshape(-1, width), every_line, most)
+        near, rows = nearest(distances.reshape(-1, width), every_line, k)
         labels, weights = rules.labels.take(rows.T).T, weigh(near, rules.weights)
     if rules.k == 1:
         return Outcome.unanimous(labels[:, 0], rules)
@@ -112,20 +112,21 @@ def certify(
     distances: Floats, rows: Ints, counted: Ints, radius: float, wanted: Bools, rules: Rules
 ) -> Proof:
     """Prove what can be proven about m cells, from their centres' distances to their candidates."""
-    seats = _Seats(distances, rows, rules.k - counted.sum(axis=0), radius, rules)
+    contest = _Contest(distances, rows, rules.k - counted.sum(axis=0), radius, rules)
     if rules.weights == "uniform":
-        proven, outcome, retired = _by_counts(seats, counted, rules)
+        proven, outcome, retired = _by_counts(contest, counted, rules)
     else:
-        proven, outcome, retired = _by_weights(seats, rules)
+        proven, outcome, retired = _by_weights(contest, rules)
 
     # The quarters inherit retired points as votes, and the others as candidates.
-    kept = np.flatnonzero((wanted & ~proven).take(seats.cell) & ~retired)
-    votes = seats.sure if retired is seats.certain else seats.tally(np.flatnonzero(retired))
-    lengths = np.bincount(seats.cell.take(kept), minlength=len(distances))
-    return Proof(proven, outcome, counted + votes, lengths, seats.row.take(kept))
+    kept = np.flatnonzero((wanted & ~proven).take(contest.cell) & ~retired)
+    all_retire = retired is contest.certain  # then they have been counted already
+    votes = contest.certain_votes if all_retire else contest.tally(np.flatnonzero(retired))
+    lengths = np.bincount(contest.cell.take(kept), minlength=len(distances))
+    return Proof(proven, outcome, counted + votes, lengths, contest.row.take(kept))
 
 
-class _Seats:
+class _Contest:
     """Who may take each cell's open seats, and how many of them each class may get."""
 
     def __init__(self, distances: Floats, rows: Ints, seats: Ints, radius: float, rules: Rules):
@@ -142,19 +143,19 @@ class _Seats:
         possible = np.flatnonzero(within)
         self.cell = possible // width
         self.row, self.near = rows.take(possible), distances.take(possible)
-        surely_in = np.minimum(self.first_out, 1e308) - 2 * self.drift
+        surely_in = self.first_out - 2 * self.drift
         self.certain = self.near < surely_in.take(self.cell)
-        self.box = rules.labels.take(self.row) * m + self.cell  # its place in a (classes, m) tally
+        self.slot = rules.labels.take(self.row) * m + self.cell  # its place in a (classes, m) tally
 
         # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
-        self.sure = self.tally(np.flatnonzero(self.certain))
-        doubtful = self.tally(slice(None)) - self.sure
-        free = seats - self.sure.sum(axis=0)
-        self.fewest = np.maximum(0, doubtful + (free - doubtful.sum(axis=0)))
-        self.most = np.minimum(free, doubtful)
+        self.certain_votes = self.tally(np.flatnonzero(self.certain))
+        doubtful = self.tally(slice(None)) - self.certain_votes
+        free = seats - self.certain_votes.sum(axis=0)
+        self.fewest_seats = np.maximum(0, doubtful + (free - doubtful.sum(axis=0)))
+        self.most_seats = np.minimum(free, doubtful)
 
     def tally(self, entries: Ints | slice, weights: Floats | None = None) -> NDArray[Any]:
-        sums = np.bincount(self.box[entries], weights, minlength=math.prod(self._shape))
+        sums = np.bincount(self.slot[entries], weights, minlength=math.prod(self._shape))
         return sums.reshape(self._shape)
 
 
@@ -165,27 +166,30 @@ def _last_in_and_first_out(distances: Floats, seats: Ints, k: int) -> tuple[Floa
     ranked = smallest(distances.copy() if count > 1 else distances, count)
     cells, last = np.arange(m), ranked.shape[1] - 1
     first_out = np.where(seats < width, ranked[cells, np.minimum(seats, last)], np.inf)
-    return ranked[cells, seats - 1], first_out
+    # A distance that overflowed is only known to be at least this.
+    return ranked[cells, seats - 1], np.minimum(first_out, 1e308)
 
 
-def _by_counts(seats: _Seats, counted: Ints, rules: Rules) -> tuple[Bools, Outcome, Bools]:
+def _by_counts(contest: _Contest, counted: Ints, rules: Rules) -> tuple[Bools, Outcome, Bools]:
     """With one vote each: which cells are proven, their outcome, and the points that can retire."""
-    sure = counted + seats.sure
-    least, most = sure + seats.fewest, sure + seats.most
+    sure = counted + contest.certain_votes
+    least, most = sure + contest.fewest_seats, sure + contest.most_seats
     contenders = most >= least.max(axis=0)
     tied, winners = several_true(contenders), first_true(contenders)
     proven = ~tied | ~(contenders & (least < most)).any(axis=0)
-    retired = seats.certain  # counted once and forgotten, unless its distance may break a tie
+    retired = contest.certain  # counted once and forgotten, unless its distance may break a tie
 
+    # A tie is settled too if one contender's nearest point is nearer than the others' everywhere.
+    # Until then, each contender keeps the points that may be its nearest.
     if rules.ties == "nearest":
         closest = np.full(contenders.size, np.inf)
-        np.minimum.at(closest, seats.box, seats.near)
+        np.minimum.at(closest, contest.slot, contest.near)
         reach = np.where(contenders, closest.reshape(contenders.shape), np.inf)
-        may_be_nearest = contenders & ~(reach > reach.min(axis=0) + 2 * seats.drift)
+        may_be_nearest = contenders & ~(reach > reach.min(axis=0) + 2 * contest.drift)
         winners = first_true(may_be_nearest)
         proven &= ~several_true(may_be_nearest)
-        may_break_tie = np.where(contenders & tied, reach + 2 * seats.drift, -np.inf)
-        retired = retired & (seats.near > may_break_tie.take(seats.box))
+        may_break_tie = np.where(contenders & tied, reach + 2 * contest.drift, -np.inf)
+        retired = retired & (contest.near > may_break_tie.take(contest.slot))
 
     shade = np.zeros_like(winners)
     if rules.shades:
@@ -194,21 +198,22 @@ def _by_counts(seats: _Seats, counted: Ints, rules: Rules) -> tuple[Bools, Outco
     return proven, Outcome(winners, tied, shade), retired
 
 
-def _by_weights(seats: _Seats, rules: Rules) -> tuple[Bools, Outcome, Bools]:
+def _by_weights(contest: _Contest, rules: Rules) -> tuple[Bools, Outcome, Bools]:
     """The same for votes of 1/distance. No point retires, as its weight varies across the cell."""
-    certain = np.flatnonzero(seats.certain)
-    near, drift = seats.near.take(certain), seats.drift.take(seats.cell.take(certain))
-    lightest = 1 / (seats.last_in + seats.drift)  # of the doubtful points
-    heaviest = 1 / np.maximum(seats.first_out - 3 * seats.drift, 0)
-    least = seats.tally(certain, 1 / (near + drift)) + seats.fewest * lightest
-    most = seats.tally(certain, 1 / np.maximum(near - drift, 0))
-    most = most + np.where(seats.most > 0, seats.most * heaviest, 0)
+    certain = np.flatnonzero(contest.certain)
+    near, drift = contest.near.take(certain), contest.drift.take(contest.cell.take(certain))
+    lightest = 1 / (contest.last_in + contest.drift)  # of the doubtful points
+    # A doubtful point is at least dₖ₊₁ − 2r from the centre, and r less from some pixel.
+    heaviest = 1 / np.maximum(contest.first_out - 3 * contest.drift, 0)
+    least = contest.tally(certain, 1 / (near + drift)) + contest.fewest_seats * lightest
+    most = contest.tally(certain, 1 / np.maximum(near - drift, 0))
+    most = most + np.where(contest.most_seats > 0, contest.most_seats * heaviest, 0)
 
     contenders = ~(most < least.max(axis=0) * (1 - SLACK))
     tied, (low, high) = several_true(contenders), _share_bounds(least, most, contenders)
     proven = ~tied & (rules.shade(low) == rules.shade(high))
     outcome = Outcome(first_true(contenders), tied, rules.shade(low))
-    return proven, outcome, np.zeros_like(seats.certain)
+    return proven, outcome, np.zeros_like(contest.certain)
 
 
 def _share_bounds(least: Floats, most: Floats, leader: Bools) -> tuple[Floats, Floats]:

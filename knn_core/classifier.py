@@ -75,6 +75,16 @@ class KNNClassifier(Estimator):
         self._tree: KDTree | None = None
         return self
 
+    def ballot(self, queries: ArrayLike) -> Ballot:
+        """Algorithm 3.1: find each query's k nearest, and let them vote. Gives the whole vote."""
+        distances, rows = self.kneighbors(queries)
+        return self._vote(distances, rows)
+
+    def _vote(self, distances: Floats, rows: Ints) -> Ballot:
+        labels = self.labels_.take(rows)
+        tally = count(labels, weigh(distances, self.weights), len(self.classes_))
+        return elect(tally, labels, self.ties)
+
     def predict(self, queries: ArrayLike) -> NDArray[Any]:
         """The class that wins the vote of each query's k nearest neighbours."""
         winners = np.concatenate([ballot.winners for ballot in self._ballots(queries)])
@@ -94,10 +104,6 @@ class KNNClassifier(Estimator):
         """(distances, rows), each (len(queries), k): the nearest training points, nearest first."""
         scaled = self._as_queries(queries)
         return self._search(scaled, len(scaled))
-
-    def ballot(self, queries: ArrayLike) -> Ballot:
-        """The whole vote of each query: the tally, the winner and any tie."""
-        return self._vote(*self.kneighbors(queries))
 
     def explain(self, query: ArrayLike) -> Explanation:
         """The neighbours of one query, their votes, the winner and any tie."""
@@ -139,29 +145,23 @@ class KNNClassifier(Estimator):
         self._check_settings()
         return min(int(self.k), len(self.points_))
 
-    def _vote(self, distances: Floats, rows: Ints) -> Ballot:
-        labels = self.labels_.take(rows)
-        tally = count(labels, weigh(distances, self.weights), len(self.classes_))
-        return elect(tally, labels, self.ties)
-
     def _ballots(self, queries: ArrayLike) -> Iterator[Ballot]:
-        """Votes for a batch of queries at a time, so that memory does not grow with queries × k."""
+        """`ballot` for a batch at a time, so that memory does not grow with queries × k."""
         scaled = self._as_queries(queries)
         for batch in batches(len(scaled), self.voters() + len(self.classes_), 8 * BATCH):
             yield self._vote(*self._search(scaled[batch], len(scaled)))
 
-    def _search(self, queries: Floats, all_queries: int) -> tuple[Floats, Ints]:
-        k, p = self.voters(), float(self.p)
-        if self.algorithm == "scan" or (
-            self.algorithm == "auto"
-            and not tree_is_faster(self.points_, all_queries, k, p, built=self._tree is not None)
+    def _search(self, queries: Floats, query_count: int) -> tuple[Floats, Ints]:
+        """`query_count` includes the batches still to come, which would share a tree."""
+        k, p, points = self.voters(), float(self.p), self.points_
+        if self.algorithm == "kdtree" or (
+            self.algorithm == "auto" and tree_is_faster(points, query_count, k, p, bool(self._tree))
         ):
-            if can_sieve(self.points_, len(queries), k, p):
-                return sieve(self.points_, queries, k)
-            return scan(self.points_, queries, k, p)
-        if self._tree is None:
-            self._tree = KDTree(self.points_)
-        return self._tree.query(queries, k, p)
+            self._tree = self._tree or KDTree(points)
+            return self._tree.query(queries, k, p)
+        if can_sieve(points, len(queries), k, p):
+            return sieve(points, queries, k)
+        return scan(points, queries, k, p)
 
     def _as_queries(self, queries: ArrayLike) -> Floats:
         self.voters()

@@ -50,19 +50,11 @@ def distance(a: Columns, b: Columns, p: float) -> Floats:
     with np.errstate(all="ignore"):
         if p == math.inf:
             return reduce(np.maximum, _gaps(a, b))
-        if not p.is_integer() or p > 64:
+        if not p.is_integer() or p > 64:  # so high a power would nearly always be out of range
             return _in_units_of_largest_gap(list(_gaps(a, b)), p)
-
-        # Multiplying and adding whole numbers is exact, so equal distances come out equal …
+        # Multiplying and adding whole numbers is exact, so equal distances come out equal.
         total = reduce(np.add, (whole_power(x - y, int(p)) for x, y in zip(a, b, strict=True)))
-        result = _root(total, p)
-
-        # … unless the sum is too large or too small for a float to hold exactly.
-        if total.size and (total.min() < 1e-290 or total.max() >= 2.0**53):
-            unsafe = (total < 1e-290) | (total >= 2.0**53)
-            gaps = [np.broadcast_to(gap, total.shape)[unsafe] for gap in _gaps(a, b)]
-            result[unsafe] = _at_extremes(gaps, total[unsafe], p)
-        return result
+        return _mend_extremes(_root(total, p), total, a, b, p)
 
 
 def unit_ball(p: float, corners: int = 256) -> Floats:
@@ -104,6 +96,15 @@ def _in_units_of_largest_gap(gaps: list[Floats], p: float) -> Floats:
     return largest * _root(total, p)
 
 
+def _mend_extremes(result: Floats, total: Floats, a: Columns, b: Columns, p: float) -> Floats:
+    """A float holds whole numbers exactly only below 2⁵³, and loses digits when close to 0."""
+    if total.size and (total.min() < 1e-290 or total.max() >= 2.0**53):
+        unsafe = (total < 1e-290) | (total >= 2.0**53)
+        gaps = [np.broadcast_to(gap, total.shape)[unsafe] for gap in _gaps(a, b)]
+        result[unsafe] = _at_extremes(gaps, total[unsafe], p)
+    return result
+
+
 def _at_extremes(gaps: list[Floats], total: Floats, p: float) -> Floats:
     """Distances whose sum of whole powers, `total`, was rounded, overflowed or underflowed."""
     result = _in_units_of_largest_gap(gaps, p)
@@ -111,6 +112,7 @@ def _at_extremes(gaps: list[Floats], total: Floats, p: float) -> Floats:
     for gap in gaps:
         whole &= (gap == np.floor(gap)) & (gap < 2.0**63)
     # The float knows the sum's high bits, and integers that wrap around know its low 64 bits.
+    # Below 2¹⁰⁴ the two overlap by enough to be put together.
     low = reduce(np.add, (gap[whole].astype(np.uint64) ** int(p) for gap in gaps))
     high = np.round((total[whole] - low) / 2.0**64)
     result[whole] = _root(high * 2.0**64 + low, p)

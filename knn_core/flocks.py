@@ -7,18 +7,18 @@ import numpy as np
 from knn_core.arrays import BATCH, Floats, Ints, padded_groups
 from knn_core.distance import distance
 from knn_core.kdsearch import Leaves
-from knn_core.ranking import nearest
+from knn_core.ranking import nearest, strike_out
 
 
-def are_crowded(points: Floats, queries: int, k: int) -> bool:
+def are_crowded(points: Floats, query_count: int, k: int) -> bool:
     """Whether queries near each other have enough neighbours in common for that to pay."""
     n, features = points.shape
-    return features == 2 and queries >= 3 * n and queries * (k + 4) >= max(50_000, 30 * n)
+    return features == 2 and query_count >= 3 * n and query_count * (k + 4) >= max(50_000, 30 * n)
 
 
-def search_in_flocks(tree: Leaves, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+def search_in_flocks(leaves: Leaves, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
-    size, columns = _flock_size(tree.points, queries, k), np.ascontiguousarray(tree.points.T)
+    size, columns = _flock_size(leaves.points, queries, k), np.ascontiguousarray(leaves.points.T)
     flocks = _flocks(queries, size)
     places = queries.T.take(flocks, axis=1)  # (2, size, flocks)
     centres = places.min(axis=1) / 2 + places.max(axis=1) / 2
@@ -27,17 +27,17 @@ def search_in_flocks(tree: Leaves, queries: Floats, k: int, p: float) -> tuple[F
     # A straggling flock would have a long list, so its queries go on their own.
     alone = np.ones(len(queries), dtype=bool)
     tight = np.flatnonzero(reach / 10 <= np.median(reach))
-    for found, lengths, listed in tree.shortlists(centres.T[tight], reach[tight], k, p):
+    for found, lengths, listed in leaves.shortlists(centres.T[tight], reach[tight], k, p):
         batch = tight[found]
         for group, positions, padding in padded_groups(lengths, BATCH, size):
             shared, asked = listed[positions], flocks[:, batch[group]].ravel()
             measured = distance(places[:, :, batch[group], None], columns.take(shared, axis=1), p)
-            measured += np.where(padding, np.inf, 0)  # (size, flocks, width)
-            offered = np.tile(np.where(padding, len(tree.points), shared), (size, 1))
+            strike_out(padding, measured, shared, len(leaves.points))  # (size, flocks, width)
+            offered = np.tile(shared, (size, 1))
             distances[asked], rows[asked] = nearest(measured.reshape(offered.shape), offered, k)
             alone[asked] = False
     if alone.any():
-        distances[alone], rows[alone] = tree.search(queries[alone], k, p)
+        distances[alone], rows[alone] = leaves.search(queries[alone], k, p)
     return distances, rows
 
 

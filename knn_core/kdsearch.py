@@ -80,7 +80,7 @@ class Leaves:
     def _tables(
         self, queries: Floats, reach: Floats, k: int, p: float
     ) -> Iterator[tuple[Ints, Floats, Ints]]:
-        """Step 3: some queries' numbers, and a line of distances and of rows for each."""
+        """All three steps. Yields some queries' numbers, with their lines of distances and rows."""
         features, spare, width = len(self._columns), len(self._rows) - 1, self._rows.shape[1]
         for batch in batches(len(queries), 2 * features):
             targets = np.ascontiguousarray(queries[batch].T)
@@ -95,14 +95,6 @@ class Leaves:
                         self._rows.take(lines, axis=0).reshape(len(asked), -1),
                     )
 
-    def _measure(self, targets: Floats, leaves: Ints, p: float) -> Floats:
-        """From each of m targets to the points of its own line of the (m, w) leaves."""
-        shape = len(leaves), leaves.shape[1] * self._rows.shape[1]
-        points = [column.take(leaves, axis=0).reshape(shape) for column in self._columns]
-        measured = distance(targets[:, :, None], points, p)
-        measured += self._padding.take(leaves, axis=0).reshape(shape)
-        return measured
-
     def _sure_radii(self, targets: Floats, k: int, p: float) -> Floats:
         """Step 1: each target's k-th smallest distance within a small subtree around it."""
         features, m = targets.shape
@@ -110,7 +102,8 @@ class Leaves:
         depth = min(self._depth, max(0, math.floor(math.log2(self._n / enough))))
         homes = np.zeros(m, dtype=np.intp)
         for level, splits in enumerate(self._splits[:depth]):
-            homes += homes + (targets[level % features] >= splits.take(homes))
+            goes_right = targets[level % features] >= splits.take(homes)
+            homes = 2 * homes + goes_right
         below, radii = np.arange(2 ** (self._depth - depth)), np.empty(m)
         for batch in batches(m, len(below) * self._rows.shape[1], BATCH // 2):
             leaves = homes[batch, None] * len(below) + below
@@ -139,6 +132,14 @@ class Leaves:
                 pairs, children = reached >> steps, reached & (2**steps - 1)
                 below = (nodes.take(pairs) << steps) + children
                 waiting.append((level + 1, owners.take(pairs), below))
+
+    def _measure(self, targets: Floats, leaves: Ints, p: float) -> Floats:
+        """Step 3: from each of m targets to the points of its own line of the (m, w) leaves."""
+        shape = len(leaves), leaves.shape[1] * self._rows.shape[1]
+        points = [column.take(leaves, axis=0).reshape(shape) for column in self._columns]
+        measured = distance(targets[:, :, None], points, p)
+        measured += self._padding.take(leaves, axis=0).reshape(shape)
+        return measured
 
 
 @np.errstate(all="ignore")

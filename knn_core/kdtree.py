@@ -3,7 +3,7 @@
 Sort the points along one axis. The median becomes the node, the points before it the left subtree
 and those after it the right. Then do the same to each side, along the next axis.
 
-The tree needs no pointers. Sorting in place leaves every subtree as one run of `order`, with its
+The tree needs no pointers. Every subtree is one run of the rows in `order`, with its
 node in the middle, so a `Node` is only a start, a stop and a depth.
 """
 
@@ -148,8 +148,18 @@ class Node:
 def _build(points: Floats, leaf_size: int) -> tuple[Ints, Ints]:
     """The rows in tree order, and where in it each subtree of the last level starts.
 
-    All subtrees of a level are sorted in one call. Splitting by position, not by value, keeps the
-    tree balanced however many points are equal; equal values keep the order of their rows.
+    It builds the tree of the book's recursion:
+
+        def build(rows, depth):
+            rows = sorted(rows, key=lambda row: (points[row, depth % features], row))
+            if len(rows) <= leaf_size:
+                return rows
+            middle = len(rows) // 2
+            return [*build(rows[:middle], depth + 1), rows[middle],
+                    *build(rows[middle + 1:], depth + 1)]
+
+    But each axis is sorted only once. To sort all subtrees of a level, a stable sort regroups that
+    order by subtree. Splitting by position keeps the tree balanced however many points are equal.
     """
     n, features = points.shape
     by_axis = [_in_order(points[:, axis].copy()) for axis in range(min(features, n.bit_length()))]

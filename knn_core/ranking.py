@@ -1,7 +1,7 @@
 """Picking the k nearest from a table of distances, which has a line for each query.
 
-Among equal distances the lower row comes first. That rule lives here and nowhere else. Everything
-here gives what `np.lexsort((rows, distances))[:, :k]` would, only faster.
+Among equal distances the lower row comes first. Everything here gives what
+`np.lexsort((rows, distances))[:, :k]` would, only faster.
 """
 
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_core.arrays import Floats, Ints
+from knn_core.arrays import Bools, Floats, Ints
 
 _SHORT = 256  # NumPy sorts a line up to this long in vector registers, several times faster
+_FEW_PASSES = 150  # over a column each: taking minima then beats sorting
+_FEW_COLUMNS = 8  # so few are quicker to work on when stored column by column
 
 
 def nearest(distances: Floats, rows: Ints, k: int) -> tuple[Floats, Ints]:
@@ -25,6 +27,14 @@ def nearest_rows(distances: Floats, rows: Ints, k: int) -> Ints:
     return _tags_of_nearest(distances, rows, rows, k)
 
 
+def strike_out(padding: Bools, distances: Floats, rows: Ints, no_row: int) -> None:
+    """Make padding rank last: infinitely far away, and after every real row."""
+    if padding.any():
+        # Adding is quicker than a masked write, as long as both are laid out alike.
+        distances += np.ascontiguousarray(np.where(padding, np.inf, 0))
+        rows[padding] = no_row
+
+
 def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
     """The first `count` of each line, in sorted order. May reorder the table's lines."""
     if count == 1:
@@ -34,8 +44,10 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
         # The first few of a line are among the first few of its pieces.
         pieces = -(-table.shape[1] // _SHORT)
         cut = table.shape[1] - table.shape[1] % pieces
-        heads = np.sort(table[:, :cut].reshape(len(table), pieces, -1))[:, :, :count]
-        return smallest(np.hstack([heads.reshape(len(table), -1), table[:, cut:]]), count)
+        heads = np.sort(table[:, :cut].reshape(len(table), pieces, cut // pieces))[:, :, :count]
+        return smallest(
+            np.hstack([heads.reshape(len(table), pieces * count), table[:, cut:]]), count
+        )
     if table.shape[1] > max(_SHORT, 2 * count):
         table.partition(count - 1, axis=1)
         table = table[:, :count]
@@ -46,18 +58,18 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
 def _tags_of_nearest(distances: Floats, rows: Ints, tags: Ints, k: int) -> Ints:
     # Sorting numbers is several times faster than finding their order. A distance's bits sort as
     # the distance does, so its last few bits are made to carry a small number, its tag.
-    spare, width = (1 << int(tags.max()).bit_length()) - 1, distances.shape[-1]
-    packed: Ints = distances.view(np.int64) & ~spare
+    tag_bits, width = (1 << int(tags.max(initial=0)).bit_length()) - 1, distances.shape[-1]
+    packed: Ints = distances.view(np.int64) & ~tag_bits
     packed |= tags
     packed, count = packed.reshape(-1, width), min(k + 1, width)  # the last place may be contested
-    if packed.flags.c_contiguous or count * width > 150:
-        packed = np.array(smallest(packed, count), order="F" if count < 8 else "C")
+    if packed.flags.c_contiguous or count * width > _FEW_PASSES:
+        packed = np.array(smallest(packed, count), order="F" if count < _FEW_COLUMNS else "C")
     else:
         packed = _smallest_by_column(packed, count)
-    found = packed[:, :k] & spare
+    found = packed[:, :k] & tag_bits
 
     # Distances that differ only in those bits, or not at all, may be out of order: redo such lines.
-    close = (packed[:, 1:] ^ packed[:, :-1]) <= spare
+    close = (packed[:, 1:] ^ packed[:, :-1]) <= tag_bits
     if close.any():
         contested = np.flatnonzero(close.any(axis=1))
         lines = np.unravel_index(contested, distances.shape[:-1])

@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_core import checks
-from knn_core.arrays import BATCH, Floats, padded_groups
+from knn_core.arrays import BATCH, Bools, Floats, Ints, batches, padded_groups
 from knn_core.cells import Cells, covering, gathered
 from knn_core.certify import Outcome, Rules, certify, classify
 from knn_core.classifier import KNNClassifier
 from knn_core.distance import distance
 from knn_core.pixels import Grid, Regions
+from knn_core.ranking import strike_out
 
 _DOWN, _ACROSS = np.indices((2, 2))[..., None]  # of the four quarters
 _FEW_DISTANCES = 200  # for all pixels of a cell: classifying them is then quicker than proving
@@ -80,16 +81,13 @@ class _Painter:
         """Cut cells in four, paint the quarters that can be proven, and hand back the others."""
         size, rules = cells.size // 2, self._rules
         xs, ys, radius = self._grid.centres(size)
-        for group, positions, padding in padded_groups(cells.lengths, BATCH, 4):
-            self._spend(4 * positions.size)
+        for group, positions, padding in self._groups(cells, 4, BATCH):
             rows = cells.candidates.take(positions)
             down, across = 2 * cells.down[group] + _DOWN, 2 * cells.across[group] + _ACROSS
             centres = [xs.take(across[:1], mode="clip"), ys.take(down[:, :1], mode="clip")]
             points = self._columns.take(rows, axis=1)
             distances = distance([axis[..., None] for axis in centres], points, rules.p)
-            if padding.any():  # distances are (2, 2, cells, width)
-                distances += np.where(padding, np.inf, 0)
-                rows[padding] = rules.no_row
+            strike_out(padding, distances, rows, rules.no_row)  # (2, 2, cells, width)
 
             # From here on, each quarter is a cell of its own.
             distances, rows = distances.reshape(-1, rows.shape[1]), np.concatenate([rows] * 4)
@@ -107,23 +105,27 @@ class _Painter:
     def _classify_pixels(self, cells: Cells) -> None:
         size, grid, rules = cells.size, self._grid, self._rules
         steps = np.arange(size)[:, None]
-        for group, positions, padding in padded_groups(cells.lengths, 2 * BATCH, size**2):
-            self._spend(size**2 * positions.size)
+        for group, positions, padding in self._groups(cells, size**2, 2 * BATCH):
             # Arrays are (width, size, size, cells), as NumPy is quickest along a long last axis.
             rows = cells.candidates.take(positions.T)[:, None, None]
-            padding = padding.T[:, None, None]
             down, across = cells.down[group], cells.across[group]
             xs = grid.xs.take(size * across + steps, mode="clip")
             ys = grid.ys.take(size * down + steps, mode="clip")[:, None]
             distances = distance([xs, ys], self._columns.take(rows, axis=1), rules.p)
-            if padding.any():
-                distances += np.where(padding, np.inf, 0).copy()
-                rows[padding] = rules.no_row
+            strike_out(padding.T[:, None, None], distances, rows, rules.no_row)
 
             by_pixel = distances.reshape(len(rows), size**2, -1).transpose(1, 2, 0)
             outcome = classify(by_pixel, rows[:, 0, 0].T, cells.counted[:, group], rules)
             blocks = [layer.reshape(size, size, -1).transpose(2, 0, 1) for layer in outcome]
             grid.paint(size, down, across, blocks)
+
+    def _groups(self, cells: Cells, parts: int, budget: int) -> Iterator[tuple[Ints, Ints, Bools]]:
+        """`padded_groups` of cells that are each measured from so many places."""
+        for group, positions, padding in padded_groups(cells.lengths, budget, parts):
+            self._spend(parts * positions.size)
+            # With very many classes, the tallies are larger than the distances.
+            for some in batches(len(group), parts * self._rules.classes, 4 * BATCH):
+                yield group[some], positions[some], padding[some]
 
     def _spend(self, distances: int) -> None:
         self._spent += distances

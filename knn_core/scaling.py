@@ -1,5 +1,6 @@
 """Standardising: measure each feature in its own standard deviations, so that units drop out."""
 
+import sys
 from dataclasses import dataclass
 from typing import Self
 
@@ -26,7 +27,8 @@ class Scaling:
         size = np.ldexp(0.5, np.frexp(np.abs(points).max(axis=0))[1])
         varies = points.min(axis=0) < points.max(axis=0)
         small = points / size
-        return cls(small.mean(axis=0) * size, np.where(varies, small.std(axis=0) * size, 1.0))
+        spread = small.std(axis=0) * size
+        return cls(small.mean(axis=0) * size, np.where(varies & (spread > 0), spread, 1.0))
 
     def undo(self, scaled: Floats) -> Floats:
         """Back to the features' own units."""
@@ -34,4 +36,6 @@ class Scaling:
 
     def apply(self, values: Floats, feature: int | slice = slice(None)) -> Floats:
         """Scale whole points, or the values of one feature."""
-        return np.asarray((values - self.centre[feature]) / self.spread[feature])
+        with np.errstate(over="ignore"):
+            scaled = (values - self.centre[feature]) / self.spread[feature]
+        return np.asarray(scaled.clip(-sys.float_info.max, sys.float_info.max))

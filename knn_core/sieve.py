@@ -1,19 +1,20 @@
 """A faster scan for the Euclidean distance with many features.
 
-|q − x|² = |q|² − 2 q·x + |x|², and one matrix product gives that for all pairs. It rounds too much
-to rank by, but it rules most points out. Only the rest are measured.
+|q − x|² = |q|² − 2 q·x + |x|². The first term is the same for all of a query's points, and one
+matrix product gives the other two for all pairs. That rounds too much to rank by, but it rules most
+points out. Only the rest are measured.
 """
 
 import numpy as np
 
 from knn_core.arrays import BATCH, Floats, Ints, batches, padded_groups
 from knn_core.distance import distance
-from knn_core.ranking import nearest, smallest
+from knn_core.ranking import nearest, smallest, strike_out
 
 
-def can_sieve(points: Floats, queries: int, k: int, p: float) -> bool:
+def can_sieve(points: Floats, query_count: int, k: int, p: float) -> bool:
     """Whether it applies, and rules out enough to pay."""
-    return p == 2 and points.shape[1] > 2 and queries >= 4 and len(points) >= 8 * k + 50
+    return p == 2 and points.shape[1] > 2 and query_count >= 4 and len(points) >= 8 * k + 50
 
 
 def sieve(points: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
@@ -26,7 +27,7 @@ def sieve(points: Floats, queries: Floats, k: int) -> tuple[Floats, Ints]:
         for group, positions, padding in padded_groups(np.bincount(owners), BATCH, len(columns)):
             offered = listed.take(positions)
             measured = distance(asked[group].T[:, :, None], columns.take(offered, axis=1), 2.0)
-            measured[padding], offered[padding] = np.inf, len(points)
+            strike_out(padding, measured, offered, len(points))
             distances[batch][group], rows[batch][group] = nearest(measured, offered, k)
     return distances, rows
 
@@ -42,10 +43,11 @@ class _Estimate:
     @np.errstate(all="ignore")
     def may_be_nearest(self, queries: Floats, k: int) -> Ints:
         """Flat positions in the (queries, points) table."""
-        centred, (features, n) = queries - self._centre, self._terms.shape
+        centred, (terms, n) = queries - self._centre, self._terms.shape
         table = np.column_stack([centred, np.ones(len(queries))]) @ self._terms
         size = self._largest + np.einsum("ij,ij->i", centred, centred)
-        rounding = np.where(size < 1e300, 1e-14 * features * size + 1e-300, np.inf)
+        # Each term adds an error of a few times 10⁻¹⁶ of that size, to each side of a comparison.
+        rounding = np.where(size < 1e300, 1e-14 * terms * size + 1e-300, np.inf)
 
         # The k-th smallest of some groups' minima is at least the k-th smallest of all.
         groups = min(n, 8 * k + 200)

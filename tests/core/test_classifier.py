@@ -273,3 +273,11 @@ def fit(X=FOUR[0], y=FOUR[1], **settings):
 def test_bad_input_is_named(call, says):
     with pytest.raises(ValueError, match=re.escape(says)):
         call()
+
+
+@pytest.mark.parametrize("algorithm", ["scan", "kdtree"])
+def test_standardising_survives_a_floats_extremes(algorithm):
+    model = KNNClassifier(1, algorithm=algorithm, standardize=True)
+    assert model.fit([[0, 0], [1e-10, 1]], [7, 7]).predict([[1e300, 0]]).tolist() == [7]
+    X = [[0, 0], [5e-324, 1], [0, 2], [0, 3], [0, 4]]
+    assert model.fit(X, range(5)).predict([[0, 2.9]]).tolist() == [3]

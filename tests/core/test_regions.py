@@ -149,3 +149,21 @@ def test_a_budget_stops_the_work():
     axis = np.linspace(-2, 2, 300)
     with pytest.raises(regions.OverBudget, match="over 100000 distances"):
         decision_regions(model, axis, axis, budget=1e5)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("far", [1.2e308, -1.7e308])
+def test_distances_at_the_edge_of_a_floats_range(weights, far):
+    model = KNNClassifier(2, weights=weights).fit([[far, 0], [1.5e308, 0]], [0, 1])
+    assert_equals_predict(model, np.linspace(0, 1, 200), np.linspace(0, 1, 200), shades=10)
+
+
+def test_a_class_for_each_point_takes_little_memory():
+    X, axis = np.random.default_rng(0).random((2000, 2)), np.linspace(0, 1, 200)
+    model = KNNClassifier(1).fit(X, np.arange(2000))
+    tracemalloc.start()
+    found = decision_regions(model, axis, axis)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (found.labels.ravel() == model.kneighbors(pixels(axis, axis))[1][:, 0]).all()
+    assert peak < 80e6

@@ -83,8 +83,10 @@ def test_known_nearest(search, X, query, p, row, expected):
     assert distances[0, 0] == pytest.approx(expected, rel=2e-5)
 
 
-def test_no_queries_give_empty_answers(search):
-    distances, rows = search(BOOK, np.empty((0, 2)), 3)
+@pytest.mark.parametrize("copies", [1, 50, 1000])
+@pytest.mark.parametrize("features", [2, 4])
+def test_no_queries_give_empty_answers(search, copies, features):
+    distances, rows = search(np.tile(BOOK, (copies, features // 2)), np.empty((0, features)), 3)
     assert distances.shape == rows.shape == (0, 3)
 
 
