@@ -20,7 +20,8 @@ TOOLS = ("add", "move", "spray", "erase", "relabel", "clear")
 class Lifted(NamedTuple):
     """A point that is being dragged."""
 
-    among: Points  # as they were when it was picked up
+    before: Points  # as they were when the drag began
+    among: Points  # the same, unless the drag began by adding it
     row: int
 
 
@@ -63,11 +64,11 @@ class Pen:
 
     def _dragged(self, scene: Scene, edit: Edit, to: Spot, reach: float, label: int) -> Scene:
         if self._drag != edit["gesture"]:
-            row = scene.point_at(spot(edit["start"]), reach)
+            before, row = scene.points, scene.point_at(spot(edit["start"]), reach)
             if row is None and edit["orAdd"]:
                 row, scene = len(scene.points), scene.adding(np.array([to]), label)
             self._drag = edit["gesture"]
-            self._held = None if row is None else Lifted(scene.points, row)
+            self._held = None if row is None else Lifted(before, scene.points, row)
         self._in_the_air = bool(edit.get("live"))
         return scene.moving(self._held.row, to) if self._held else scene
 

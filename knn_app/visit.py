@@ -16,7 +16,7 @@ _visits: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
 
 
 class Interrupted(Exception):
-    """The frame that is being made is no longer wanted."""
+    """A long frame has made way for an edit from the sidebar."""
 
 
 class Visit:

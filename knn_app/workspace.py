@@ -51,6 +51,11 @@ class Workspace:
         self.history.scene = scene
 
     @property
+    def settled(self) -> Scene:
+        """The scene less an unfinished drag, which the browser would repeat from its start."""
+        return self.scene.with_points(self.pen.lifted.before) if self.pen.lifted else self.scene
+
+    @property
     def set_aside(self) -> list[Scene]:
         """Earlier scenes that a refresh must not lose, oldest first."""
         if self._parked:

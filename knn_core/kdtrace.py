@@ -10,7 +10,9 @@ the other side too. If not, nothing there can be nearer.
 import bisect
 import heapq
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from knn_core.arrays import Floats
@@ -52,6 +54,7 @@ def trace(root: "Node", query: Floats, k: int, p: float) -> list[Step]:
     steps: list[Step] = []
     log: list[Found] = []
     best: list[Found] = []
+    distance_to = _ruler(root.tree.points, query, p)
 
     def search(node: "Node") -> None:
         offset = float(query[node.axis]) - node.split
@@ -72,7 +75,7 @@ def trace(root: "Node", query: Floats, k: int, p: float) -> list[Step]:
             record("prune", node, node.index, abs(offset), far)
 
     def measure(node: "Node", row: int) -> None:
-        found = float(distance(query[:, None], node.tree.points[row, :, None], p)[0]), row
+        found = distance_to(row), row
         log.append(found)
         bisect.insort(best, found)
         del best[k:]
@@ -86,3 +89,13 @@ def trace(root: "Node", query: Floats, k: int, p: float) -> list[Step]:
 
     search(root)
     return steps
+
+
+def _ruler(points: Floats, query: Floats, p: float) -> Callable[[int], float]:
+    """The distance to a row. NumPy works out 64 as quickly as one, so the next rows' are kept."""
+
+    @cache
+    def block(number: int) -> Floats:
+        return distance(query[:, None], points[64 * number : 64 * (number + 1)].T, p)
+
+    return lambda row: float(block(row // 64)[row % 64])

@@ -1,6 +1,11 @@
 """The canvas's websocket: numbered edits come in, and frames go out. See `static/channel.js`.
 
 A Streamlit rerun, and the redraw of its page, would cost more than most frames do.
+
+    browser   {visit, edits}
+    server    {task, done, inSidebar}   any number of times, while long work goes on
+              {applied, parts}          a frame, with the number of the last edit in it
+              {applied, failed}         instead, if it could not be made
 """
 
 import asyncio
@@ -52,6 +57,10 @@ def _changed(parts: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+class _Abandoned(Exception):
+    """The browser has hung up."""
+
+
 class _Job:
     """One frame in the making."""
 
@@ -65,7 +74,8 @@ class _Job:
         making, patience = asyncio.create_task(self._make()), _QUIET_SECONDS
         try:
             while not (await asyncio.wait([making], timeout=patience))[0]:
-                await socket.send_json(self._progress)
+                settings = self._visit.workspace.scene.settings
+                await socket.send_json(self._progress | {"inSidebar": settings.in_sidebar})
                 patience = _BEAT_SECONDS
             return making.result()
         finally:
@@ -74,16 +84,16 @@ class _Job:
 
     async def _make(self) -> dict[str, Any]:
         while True:
-            with suppress(Interrupted):
+            with suppress(Interrupted):  # by the sidebar, whose edit the next try will show
                 return await _turns.take(self._work)
 
     def _work(self, checkpoint: Checkpoint) -> dict[str, Any]:
         def report(task: str, done: float) -> None:
             if not self._wanted:
-                raise Interrupted
+                raise _Abandoned
             checkpoint()
             self._progress = {"task": task, "done": done}
 
         if not self._wanted:
-            raise Interrupted
+            raise _Abandoned
         return self._visit.answer(self._edits, report)

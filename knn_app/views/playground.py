@@ -79,7 +79,8 @@ def _figure(sheet: Sheet, results: Results, viewport: Viewport) -> Figure:
         shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
     images = [memo(region_image, results.map)] if results.map else []
     # The browser shows a dragged point at the pointer, so Plotly need not redraw the others.
-    points, lifted_row = sheet.workspace.pen.lifted or (scene.points, -1)
+    lifted = sheet.workspace.pen.lifted
+    points, lifted_row = (lifted.among, lifted.row) if lifted else (scene.points, -1)
     traces = memo(point_traces, points, size, 1, None, lifted_row)
     drawn = plane_figure(viewport, sheet.axis_titles, traces, images, shapes)
     # A worked example is checked by hand, so its points show their coordinates.

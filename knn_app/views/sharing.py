@@ -22,7 +22,7 @@ _MOST_IN_QR = 1200  # characters; a denser code cannot be scanned across a room
 
 def links(workspace: Workspace, memo: Memo) -> dict[str, Any] | None:
     """The address, and the links that the tab keeps. None if they are not worth making now."""
-    scene, lang = workspace.scene, workspace.usual_lang
+    scene, lang = workspace.settled, workspace.usual_lang
     if workspace.view.live and scene.is_own and len(scene.points) > _MOST_LIVE_POINTS:
         return None
     earlier = [
@@ -52,7 +52,7 @@ def share_panel(workspace: Workspace, memo: Memo, class_host: str | None) -> dic
 
 def _link(workspace: Workspace, memo: Memo) -> str:
     """A lesson's step has a short link, for as long as its scene is untouched."""
-    scene, place, lang = workspace.scene, workspace.place, workspace.usual_lang
+    scene, place, lang = workspace.settled, workspace.place, workspace.usual_lang
     step = f"{urlencode(place.link_parts())}&" if place else ""
     if place and scene == place.scene(scene.settings):
         parts = link_parts(scene, lang)

@@ -1,6 +1,7 @@
 """The sidebar: which data, and the rules of the vote."""
 
 import base64
+import itertools
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -13,21 +14,26 @@ from knn_app.text import Catalogue
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
 
+_serials = itertools.count()
 _SIZES = (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 2000, 5000, 10_000, 20_000)
 
 
 def show(settings: Settings, edit: Callable[[str, object], None], say: Catalogue) -> None:
     def control(widget: Callable[..., Any], name: str, **options: Any) -> None:
         """A widget that shows a setting of the scene, and edits it."""
-        key, value = f"setting-{name}", getattr(settings, name)
-        if st.session_state.get(key) != value:
-            st.session_state[key] = value
-        widget(
-            say(f"setting.{name}"),
-            key=key,
-            on_change=lambda: edit(name, st.session_state[key]),
-            **options,
-        )
+        state, value = st.session_state, getattr(settings, name)
+        # A value from elsewhere gets a new widget. The browser may yet send the old one's value,
+        # which must not be taken for an edit.
+        key = state.get(f"key-{name}")
+        if key is None or state.get(key) != value:
+            key = state[f"key-{name}"] = f"{name}-{next(_serials)}"
+            state[key] = value
+
+        def changed() -> None:
+            if key == state[f"key-{name}"]:
+                edit(name, state[key])
+
+        widget(say(f"setting.{name}"), key=key, on_change=changed, **options)
 
     st.title(say("words.title"), anchor=False)
     _data_buttons(settings, edit, say)

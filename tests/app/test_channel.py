@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -107,9 +108,9 @@ def test_long_work_reports_progress_and_stops_when_the_browser_hangs_up(address)
     visit = blank_visit(Endless)
     with connect(address, proxy=None) as socket:
         socket.send(json.dumps({"visit": visit.token, "edits": []}))
-        while (news := json.loads(socket.recv(timeout=60))) == {"task": "Working…"}:
+        while (news := json.loads(socket.recv(timeout=60)))["task"] == "Working…":
             pass
-        assert news == {"task": "counting", "done": 0.5}
+        assert (news["task"], news["done"]) == ("counting", 0.5)
     with talking(address, visit.token) as ask:
         assert ask({"id": 1, "op": "set", "name": "k", "value": 2})["parts"]["about"]["k"] == 2
 
@@ -138,5 +139,6 @@ def test_any_number_of_long_frames_leave_room_for_a_quick_one():
         finish.set()
         return running, await waiting
 
-    running, results = asyncio.run(lesson())
+    with ThreadPoolExecutor() as other_thread:  # Playwright may have a loop running in this one
+        running, results = other_thread.submit(asyncio.run, lesson()).result()
     assert (running <= 2, results) == (True, [True] * 12)

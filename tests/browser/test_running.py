@@ -6,8 +6,10 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 from driver import CHECKOUT, free_port, knn_lab, serving
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 
@@ -61,21 +63,79 @@ def test_back_returns_to_a_drawing_after_another_link_was_opened(visit, server):
     assert state(lab) == drawn
 
 
-def test_a_click_just_before_a_refresh_is_kept(visit):
+def visit_on_a_line_that_can_go_dead(visit, link):
     muted = []
 
     def unreliable(socket):
         server = socket.connect_to_server()
         socket.on_message(lambda message: muted or server.send(message))
 
-    lab = visit(
-        "data=blank", prepare=lambda page: page.route_web_socket("**/knn-channel", unreliable)
-    )
+    return visit(link, prepare=lambda page: page.route_web_socket("**/knn-*", unreliable)), muted
+
+
+def test_a_click_just_before_a_refresh_is_kept(visit):
+    lab, muted = visit_on_a_line_that_can_go_dead(visit, "data=blank")
     muted.append(True)
     lab.click((1, 1))
     lab.page.reload(wait_until="commit")
     muted.clear()
     assert lab.number("points") == 1
+
+
+def test_a_refresh_in_the_middle_of_a_drag_moves_that_point_and_no_other(visit):
+    lab, muted = visit_on_a_line_that_can_go_dead(visit, "data=six-points")
+    [end] = lab.pixels((4, 1.5))
+    lab.drag((2, 3), (3, 2), release=False)
+    lab.wait()
+    muted.append(True)
+    lab.page.mouse.move(*end)
+    lab.page.reload(wait_until="commit")
+    muted.clear()
+    lab.wait()
+    lab.page.mouse.up()
+    lab.drag((4, 7), (6, 6))
+    expected = [(4, 1.5), (5, 4), (9, 6), (6, 6), (8, 1), (7, 2)]
+    assert_allclose(np.array(lab.points())[:, :2], expected, atol=0.05)
+
+
+def test_downloads_that_are_asked_for_together_all_arrive(visit):
+    lab, names = visit("data=iris"), []
+    lab.page.on("download", lambda file: names.append(file.suggested_filename))
+    lab.press("Share")
+    lab.wait()
+    with lab.page.expect_download(lambda file: len(names) == 3):
+        lab.page.evaluate(
+            """["points", "curve", "scene"].forEach(
+                (kind) => document.querySelector(`[data-edit*='"kind": "${kind}"']`).click())"""
+        )
+    assert sorted(names) == ["knn-errors.csv", "knn-points.csv", "knn-scene.json"]
+
+
+def test_quick_undos_on_a_slow_line_leave_the_sidebar_right(visit):
+    # Streamlit's messages are held back, so that both reruns carry the sidebar's old values.
+    held, holding = [], []
+
+    def slow(socket):
+        server = socket.connect_to_server()
+        socket.on_message(lambda m: held.append((server, m)) if holding else server.send(m))
+
+    lab = visit("noise=0.5", prepare=lambda page: page.route_web_socket("**/stream", slow))
+    noise, first = lab.page.get_by_role("slider", name="Noise"), lab.points()
+    noise.press("ArrowRight")
+    expect(lab.page).to_have_url(re.compile("noise=0.51"))
+    lab.page.get_by_role("button", name="Rings").click()
+    expect(lab.page).to_have_url(re.compile("data=rings"))
+    holding.append(True)
+    for _ in range(2):
+        lab.press("Undo")
+        lab.wait()
+        lab.page.wait_for_timeout(300)
+    for server, message in held:
+        server.send(message)
+        lab.page.wait_for_timeout(700)
+    holding.clear()
+    expect(lab.page.get_by_test_id("stSliderThumbValue").nth(1)).to_have_text("0.50")
+    assert (len(held), lab.points()) == (2, first)
 
 
 def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):

@@ -6,7 +6,13 @@ const RECONNECT_MS = 700;
 const SILENCE_MS = 5000; // Python speaks several times a second while it works
 const SLOWEST_BYTES_PER_MS = 30;
 
-const leavesThePage = ({ op, name }) => name === "page" || ["undo", "lesson", "leave"].includes(op);
+const leavesThePage = ({ op, name }) => name === "page" || ["undo", "redo", "bring_back", "lesson", "guess", "leave"].includes(op);
+
+// A message has room for one file, and so has a frame.
+function upToFirstFile(edits) {
+  const file = edits.findIndex((edit) => edit.content || edit.op === "download");
+  return file < 0 ? edits : edits.slice(0, file + 1);
+}
 
 export class Channel {
   constructor(listeners) {
@@ -23,9 +29,7 @@ export class Channel {
       this.edits.push({ ...edit, id: ++this.lastId });
     }
     this.listeners.onEdit(edit);
-    // Hanging up is what tells Python to drop long work.
-    if (this.working && leavesThePage(edit)) this.connect();
-    else this.flush();
+    this.flush();
   }
 
   // The latest edit that passes `test` and is not yet part of a frame.
@@ -59,12 +63,13 @@ export class Channel {
   hangUp() {
     clearTimeout(this.timer);
     if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
-    Object.assign(this, { socket: null, asking: false, working: false });
+    Object.assign(this, { socket: null, asking: false });
   }
 
   lose() {
     this.hangUp();
-    if (this.failures++) this.listeners.onStatus({ word: "offline" });
+    this.failures++; // the first retry is immediate, and usually goes unnoticed
+    if (this.failures > 1) this.listeners.onStatus({ word: "offline" });
     this.timer = setTimeout(() => this.connect(), RECONNECT_MS * Math.min(3, this.failures - 1));
   }
 
@@ -74,10 +79,18 @@ export class Channel {
     this.timer = setTimeout(() => this.lose(), SILENCE_MS * Math.min(6, 1 + this.failures) + bytes / SLOWEST_BYTES_PER_MS);
   }
 
-  receive({ task, done, applied, parts, failed }) {
-    this.working = Boolean(task);
-    this.listeners.onStatus(failed ? { word: "failed" } : task && { task, done });
-    if (task) return this.expectAnswer(0);
+  receiveProgress(progress) {
+    this.listeners.onStatus(progress);
+    // Hanging up is what tells Python to drop long work.
+    const unsent = upToFirstFile(this.edits).filter((edit) => edit.id > this.sentId);
+    if (unsent.some(leavesThePage)) this.connect();
+    else this.expectAnswer(0);
+  }
+
+  receive(reply) {
+    if (reply.task) return this.receiveProgress(reply);
+    const { applied, parts, failed } = reply;
+    this.listeners.onStatus(failed && { word: "failed" });
     clearTimeout(this.timer);
     Object.assign(this, { asking: false, failures: 0, edits: this.edits.filter((edit) => edit.id > applied) });
     this.flush(); // Python starts on the next frame while this one is drawn
@@ -91,8 +104,7 @@ export class Channel {
   }
 
   transmit() {
-    // Two files together could be more than a message may hold.
-    const edits = this.edits.slice(0, this.edits.findIndex((edit) => edit.content) + 1 || undefined);
+    const edits = upToFirstFile(this.edits);
     const message = JSON.stringify({ visit: this.visit, edits });
     this.sentId = Math.max(this.sentId, edits.at(-1)?.id ?? 0);
     this.asking = true;

@@ -15,15 +15,20 @@ export class Host {
   }
 
   show({ about }) {
-    if (!about || this.channel.edits.length) return;
-    const change = about.inSidebar === this.data.inSidebar ? null : this.data.inSidebar + about.inSidebar;
-    if (change && change !== this.asked) this.rerun();
-    this.asked = change;
+    if (about && !this.channel.edits.length) this.follow(about.inSidebar);
+  }
+
+  // Asks once for each change, so that a rerun which changes nothing does not lead to another.
+  follow(inSidebar) {
+    const change = inSidebar === this.data.inSidebar ? null : `${this.data.inSidebar} to ${inSidebar}`;
+    if (change && change !== this.changeAskedFor) this.rerun();
+    this.changeAskedFor = change;
   }
 
   tell(news) {
     this.status.hidden = !news;
     if (!news) return;
+    if (news.inSidebar) this.follow(news.inSidebar);
     const [words, bar] = this.status.children;
     const text = news.task ?? this.data.words[news.word];
     if (words.textContent !== text) words.textContent = text;

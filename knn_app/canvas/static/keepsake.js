@@ -4,7 +4,7 @@
 const KEY = "knn-lab";
 const SETTLE_MS = 250; // browsers limit how often the address may change
 const ROOM = 4_000_000; // characters of the tab's storage; the oldest entries of its history give way
-const PASSING = ["screen", "view", "point", "refresh", "theme", "open", "classify", "download", "panel"];
+const NOT_REPLAYED = ["screen", "view", "point", "refresh", "theme", "open", "classify", "download", "panel"];
 
 export class Keepsake {
   constructor(channel) {
@@ -37,7 +37,7 @@ export class Keepsake {
 
   store() {
     if (!this.parts) return;
-    const unanswered = this.channel.edits.filter((edit) => !PASSING.includes(edit.op));
+    const unanswered = this.channel.edits.filter((edit) => !NOT_REPLAYED.includes(edit.op)).map((edit) => ({ ...edit, live: false }));
     const others = stored().filter(([entry]) => entry !== this.entry);
     const entries = [...others, [this.entry, [this.snapshot(), ...unanswered]]];
     while (JSON.stringify(entries).length > ROOM && entries.length > 1) entries.shift();

@@ -28,6 +28,7 @@ export class Keyboard {
     if (step && shiftKey) this.moveQuery(step);
     else if (step && this.draws) this.moveCursor(step);
     else if ((key === "Enter" || key === " ") && this.draws) this.use();
+    else if (key === "Escape" && this.carried) this.drop();
     else return false;
     return true;
   }

@@ -10,7 +10,7 @@ const SPRAY_SPACING = 10;
 
 export const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-let gestures = 0;
+let gestures = Math.floor(Math.random() * 2 ** 30); // unlike any that a reload repeats
 
 // The index of the query under `spot`, or -1. One that has just been dragged is where it was left.
 export function queryNear(spot, plot, channel) {
