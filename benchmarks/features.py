@@ -61,7 +61,7 @@ def tour(time, n, seed):
     def setting(name, value):
         return time({"op": "set", "name": name, "value": value})
 
-    yield "add a point", time({"op": "add", "path": [(0, 0)], "reach": 0, "label": 0})
+    yield "erase a point", time({"op": "erase", "path": [(0, 0)], "reach": 9, "label": 0})
     time({"op": "undo"})
     for page in [*PAGES[1:], PAGES[0]]:
         yield f"{page}: open", setting("page", page)
