@@ -32,10 +32,10 @@ def main():
     ):
         X, Q = rng.normal(size=(n, features)), rng.normal(size=(queries, features))
         data = X, rng.integers(0, 3, n), Q
+        # On the largest jobs, the algorithm that is plainly slower would take minutes.
+        skipped = n * queries >= 1e8 and ("kdtree" if features > 5 else "scan")
         scan, tree, auto = (
-            milliseconds(KNNClassifier(k, algorithm=name), *data)
-            if n * queries < 1e8 or (name == "scan") == (features > 5) or name == "auto"
-            else np.inf
+            milliseconds(KNNClassifier(k, algorithm=name), *data) if name != skipped else np.inf
             for name in ("scan", "kdtree", "auto")
         )
         peer = milliseconds(KNeighborsClassifier(min(k, n)), *data)

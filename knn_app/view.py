@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_app.datasets import Spot
 from knn_app.pen import Edit, spot
-from knn_app.viewport import Screen, Viewport, Window
+from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
 from knn_core.checks import check_between
 
 _MOST_FIGURES = 60
@@ -22,8 +22,13 @@ class View:
     panel: Edit = field(default_factory=dict)  # the edit that opened the panel over the page
     download: Edit | None = None  # the latest that was asked for
 
-    def viewport(self, figure: str) -> Viewport | None:
+    def screen(self, figure: str, margin: Margin = AXES) -> Screen | None:
+        """The room that the figure of this name has, once the browser has laid the page out."""
         screen = self.screens.get(figure)
+        return screen and replace(screen, margin=margin, dark=self.dark)
+
+    def viewport(self, figure: str, margin: Margin = AXES) -> Viewport | None:
+        screen = self.screen(figure, margin)
         return Viewport(self.window, screen) if screen else None
 
     def apply(self, edit: Edit) -> None:

@@ -90,6 +90,8 @@ def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outc
     `distances` is (pixels in a cell, m, w), and `rows` and `counted` are those of the cells.
     """
     pixels, _, width = distances.shape
+    if rules.k == 1:
+        return Outcome.unanimous(rules.labels.take(nearest_rows(distances, rows, 1)[:, 0]), rules)
     seats = rules.k - counted.sum(axis=0)
     k = int(seats.max())
     if rules.weights == "uniform":
@@ -99,8 +101,6 @@ def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outc
         every_line = np.tile(rows.T, pixels).T
         near, rows = nearest(distances.reshape(-1, width), every_line, k)
         labels, weights = rules.labels.take(rows.T).T, weigh(near, rules.weights)
-    if rules.k == 1:
-        return Outcome.unanimous(labels[:, 0], rules)
     tally = np.tile(counted, pixels) + count(labels, weights, rules.classes)
     ballot = elect(tally, labels, rules.ties)
     shade = rules.shade(ballot.shares.max(axis=0)) if rules.shades else np.zeros_like(labels[:, 0])

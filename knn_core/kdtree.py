@@ -3,12 +3,13 @@
 Sort the points along one axis. The median becomes the node, the points before it the left subtree
 and those after it the right. Then do the same to each side, along the next axis.
 
-The tree needs no pointers. Every subtree is one run of the rows in `order`, with its
-node in the middle, so a `Node` is only a start, a stop and a depth.
+The tree needs no pointers. Every subtree is one run of the rows in `order`, with its node in the
+middle, so a `Node` is only a start, a stop and a depth.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -27,9 +28,13 @@ class KDTree:
     def __init__(self, X: ArrayLike, leaf_size: int = 16) -> None:
         self.points = checks.as_training_points(X).copy()
         self.leaf_size = checks.check_count("leaf_size", leaf_size)
-        self.order, leaf_starts = _build(self.points, self.leaf_size)
-        self.height = len(leaf_starts).bit_length()  # in levels: 1 for a single leaf
-        self.leaves = Leaves(self.points, self.order, leaf_starts)
+        self.order, self._leaf_starts = _build(self.points, self.leaf_size)
+        self.height = len(self._leaf_starts).bit_length()  # in levels: 1 for a single leaf
+
+    @cached_property
+    def leaves(self) -> Leaves:
+        """The tables that `query` searches. A tree that is only drawn or traced needs none."""
+        return Leaves(self.points, self.order, self._leaf_starts)
 
     @property
     def root(self) -> "Node":

@@ -42,7 +42,7 @@ class _Panel:
 
 def _curve(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     _draw(sheet, _Panel("curve", tuning.split.train, k, tuning.split.held_out))
-    if screen := sheet.screen("errors", CURVE_MARGIN):
+    if screen := sheet.view.screen("errors", CURVE_MARGIN):
         sheet.draw("errors", curve_figure(tuning, k, screen, sheet.say))
     return {
         "caption": wording.on_the_curve(tuning, k, sheet.settings.weights == "distance", sheet.say)
@@ -66,7 +66,7 @@ def _variance(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     panels: dict[str, tuple[int, Scatter | None]] = {}
     for name, each in _three(tuning, k).items():
         figure, others = f"variance-{name}", None
-        if viewport := sheet.viewport(figure, BARE):
+        if viewport := sheet.view.viewport(figure, BARE):
             question = split, each, settings.rules, viewport, sheet.view.live and each == k
             others = sheet.memo.within(figure)(scatter, *question, progress=sheet.task("samples"))
         overlay = others if settings.overlay else None
@@ -105,7 +105,7 @@ def _grid(sheet: Sheet, tuning: Tuning, k: int) -> _Values:
     question = split, settings.rules._replace(p=2), tuning.folds
     errors = sheet.memo(error_grid, *question, progress=sheet.task("grid"))
     _draw(sheet, _Panel("grid", split.train, k, split.held_out, BARE))
-    if screen := sheet.screen("heat", GRID_MARGIN):
+    if screen := sheet.view.screen("heat", GRID_MARGIN):
         sheet.draw("heat", grid_figure(errors, k, settings.p, screen, sheet.say))
     counted_k = min(k, len(curve.k))
     return {
@@ -121,7 +121,7 @@ def _three(tuning: Tuning, k: int) -> dict[str, int]:
 
 
 def _draw(sheet: Sheet, panel: _Panel) -> None:
-    viewport = sheet.viewport(panel.name, panel.margin)
+    viewport = sheet.view.viewport(panel.name, panel.margin)
     if not viewport:
         return
     memo, population = sheet.memo.within(panel.name), sheet.scene.population

@@ -38,7 +38,7 @@ def _build(sheet: Sheet, parts: Partition) -> None:
     built, newest = parts.rows[:count], parts.nodes[first:count]
     moment = Moment(set(built[first:].tolist()), set(built.tolist()), building=True)
     moment = _draw_plane(sheet, parts, moment, built, lambda viewport, size: [])
-    if screen := sheet.screen("build-tree", NO_MARGIN):
+    if screen := sheet.view.screen("build-tree", NO_MARGIN):
         focus = newest[:1] if settings.by == "split" else []
         opened, whole = unfold(_paths(parts, parts.nodes), screen)
         if not whole:
@@ -70,21 +70,23 @@ def _search(sheet: Sheet, parts: Partition) -> None:
     at = min(settings.step, top)
     step = found.steps[min(at, top - 1) - 1]
     vote = memo(fit, scene.points, k, settings.rules).explain(query) if at == top else None
+    nearest = step.nearest
+    best = np.array([row for _, row in nearest], dtype=np.intp)
     entered, measured = found.so_far("descend", at), found.so_far("measure", at)
 
     def overlay(viewport: Viewport, size: float) -> list[overlays.Shape]:
         shapes = cells.visited(parts, measured, viewport) + memo(_faint_splits, parts, viewport)
-        return shapes + _around_the_query(sheet, parts, step, vote, size)
+        return shapes + _around_the_query(sheet, parts, step, best, vote, size)
 
     moment = Moment(
         current=set() if vote else {step.node.index},
         done=set(measured.tolist()),
         entered=set(entered.tolist()),
         skipped=set(found.so_far("prune", at).tolist()),
-        best=set(step.best),
+        best=set(best.tolist()),
     )
     moment = _draw_plane(sheet, parts, moment, entered, overlay)
-    if screen := sheet.screen("search-tree", NO_MARGIN):
+    if screen := sheet.view.screen("search-tree", NO_MARGIN):
         opened = memo(_fixed_layout, parts, found, screen) or _following(parts, found, at, screen)
         sheet.draw("search-tree", diagram_figure(parts, opened, moment, screen))
 
@@ -97,7 +99,7 @@ def _search(sheet: Sheet, parts: Partition) -> None:
         k=k,
         action="vote" if vote else step.action,
         measured=step.measured,
-        best=_listed(step.nearest),
+        best=_listed(nearest),
         written=parts.written,
         close_up=_close_up(sheet, parts, found),
         vote=vote_panel(sheet, vote) if vote else None,
@@ -109,10 +111,10 @@ def _search(sheet: Sheet, parts: Partition) -> None:
 
 
 def _around_the_query(
-    sheet: Sheet, parts: Partition, step: Step, vote: Explanation | None, size: float
+    sheet: Sheet, parts: Partition, step: Step, best: Ints, vote: Explanation | None, size: float
 ) -> list[overlays.Shape]:
     query = sheet.scene.queries[sheet.scene.active]
-    shapes = overlays.neighbor_lines(query, parts.points[np.array(step.best, dtype=np.intp)])
+    shapes = overlays.neighbor_lines(query, parts.points[best])
     if np.isfinite(step.radius):
         shapes.append(overlays.ball(query, step.radius * parts.scaling.spread, sheet.settings.p))
     shapes += [] if vote else [cells.reach(parts, step, query)]
@@ -138,7 +140,7 @@ def _cost(sheet: Sheet) -> None:
     measured = sheet.memo(costs.measure_costs, k, p, progress=sheet.task("costs"))
     charts = {"by-size": against_size, "by-dimension": against_dimension, "gap": near_and_far}
     for name, chart in charts.items():
-        if screen := sheet.screen(name, COST_MARGIN):
+        if screen := sheet.view.screen(name, COST_MARGIN):
             sheet.draw(name, chart(measured, screen, sheet.say))
     sheet.write(
         "kdtree/cost", findings=wording.findings(measured, sheet.say), queries=costs.QUERIES
@@ -154,7 +156,7 @@ def _draw_plane(
 ) -> Moment:
     """Draws the nodes that are `split`, and returns the moment with the node that is pointed at."""
     name = sheet.settings.page
-    viewport = sheet.viewport(name)
+    viewport = sheet.view.viewport(name)
     if not viewport:
         return moment
     pointable = split if moment.building else np.union1d(split, parts.rows[:_FAINT_SPLITS])

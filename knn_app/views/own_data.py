@@ -51,7 +51,7 @@ def compose(sheet: Sheet) -> None:
 
 def _draw(sheet: Sheet, model: KNNClassifier | None, predicted: Points | None) -> None:
     points, memo = sheet.scene.points, sheet.memo
-    if viewport := sheet.viewport("data"):
+    if viewport := sheet.view.viewport("data"):
         size = marker_size(len(points) + len(predicted or ()), viewport.screen.magnification)
         traces = memo(point_traces, points, size, 0.45 if predicted else 1, predicted)
         regions = memo(Mapper).map(model, viewport, 0, sheet.view.live) if model else None

@@ -22,7 +22,7 @@ _LISTED_NEIGHBORS = 50
 
 
 def compose(sheet: Sheet) -> None:
-    scene, workspace, viewport = sheet.scene, sheet.workspace, sheet.viewport("playground")
+    scene, workspace, viewport = sheet.scene, sheet.workspace, sheet.view.viewport("playground")
     results = study(scene, viewport, workspace.view.live, sheet.memo, sheet.task("mistakes"))
     if viewport:
         sheet.draw(

@@ -1,7 +1,6 @@
 """One frame in the making: a page writes its HTML and draws its figures here."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
 from knn_app.problems import abridged
 from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
 from knn_app.text import catalogue, numbers
-from knn_app.viewport import AXES, Margin, Screen, Viewport, Window
+from knn_app.viewport import Viewport, Window
 from knn_app.views.wording.vote import class_names, class_titles
 from knn_app.workspace import Workspace
 from knn_core.selection import Progress
@@ -70,15 +69,6 @@ class Sheet:
     def task(self, name: str) -> Progress:
         return partial(self.report, self.say(f"task.{name}"))
 
-    def screen(self, name: str, margin: Margin = AXES) -> Screen | None:
-        """The room that the figure of this name has, once the browser has laid the page out."""
-        screen = self.view.screens.get(name)
-        return screen and replace(screen, margin=margin, dark=self.view.dark)
-
-    def viewport(self, name: str, margin: Margin = AXES) -> Viewport | None:
-        screen = self.screen(name, margin)
-        return Viewport(self.view.window, screen) if screen else None
-
     def draw(
         self, name: str, figure: Figure, movable: Viewport | None = None, k: int | None = None
     ) -> None:
@@ -106,7 +96,7 @@ class Sheet:
 
     def write_hint(self, hint: str) -> None:
         """Instead of a page that these points are not enough for."""
-        if viewport := self.viewport("unready"):
+        if viewport := self.view.viewport("unready"):
             size = marker_size(len(self.scene.points), viewport.screen.magnification)
             traces = point_traces(self.scene.points, size)
             self.draw("unready", plane_figure(viewport, self.axis_titles, traces, [], []))

@@ -103,7 +103,7 @@ def test_most_pixels_are_never_classified(monkeypatch):
     monkeypatch.setattr(regions, "classify", counting)
     axis = np.linspace(-2, 3, 600)
     decision_regions(KNNClassifier(15).fit(*make_population("moons").sample(200)), axis, axis)
-    assert 0 < sum(classified) < 0.08 * 600 * 600
+    assert 0 < sum(classified) < 0.05 * 600 * 600
 
 
 def test_memory_stays_bounded_when_nothing_can_be_proven():

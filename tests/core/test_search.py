@@ -163,9 +163,10 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
     for k in (1, 9, 300):
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
-        distances, rows = search_in_flocks(KDTree(X).leaves, Q, k, float(p))
-        np.testing.assert_array_equal(rows, expected)
-        np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+        tree = KDTree(X)
+        for distances, rows in (tree.query(Q, k, p), search_in_flocks(tree.leaves, Q, k, float(p))):
+            np.testing.assert_array_equal(rows, expected)
+            np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
 
 
 @pytest.mark.parametrize("kind", KINDS)
