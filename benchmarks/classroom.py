@@ -66,7 +66,7 @@ class OurStudent(Student):
 
     async def hear(self, message):
         element = message.delta.new_element
-        if element.WhichOneof("type") == "bidi_component":
+        if element.bidi_component.component_name == "knn_show":
             canvas = json.loads(element.bidi_component.json)
             self.visit, self.path = canvas["visit"], canvas["channel"]
             self.tasks.create_task(self.draw())

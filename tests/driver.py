@@ -138,6 +138,13 @@ class Lab:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def unfold(self, title):
+        """Opens a section of the sidebar. A click made while it slides open can miss."""
+        section = self.page.locator("details").filter(has_text=title)
+        section.locator("summary").click()
+        expect(section).to_have_attribute("open", "")
+        expect(section).to_have_css("overflow", "visible")
+
     def slider(self, name):
         return self.page.locator(f'input[type=range][name="{name}"]')
 

@@ -20,14 +20,19 @@ def mount(visit: Visit, in_sidebar: str, say: Catalogue) -> None:
         "inSidebar": in_sidebar,
         "words": {"offline": say("tool.offline"), "failed": say("tool.failed")},
     }
-    _component()(key="knn-canvas", data=data, on_rerun_change=lambda: None)
+    _component("show")(key="knn-canvas", data=data, on_rerun_change=lambda: None)
+
+
+def make_room_for(part: str) -> None:
+    """Show this part of every frame here, outside the canvas."""
+    _component("lodge")(key=f"knn-{part}", data=part)
 
 
 @cache
-def _component() -> Callable[..., object]:
+def _component(function: str) -> Callable[..., object]:
     # Inline code is sent again with every rerun, so it is only a pointer to the real modules.
     loader = f"""
         const canvas = import(new URL("{assets.folder()}canvas.js", document.baseURI));
-        export default async (component) => (await canvas).show(component);
+        export default async (component) => (await canvas).{function}(component);
     """
-    return component("knn_canvas", js=loader, isolate_styles=False)
+    return component(f"knn_{function}", js=loader, isolate_styles=False)

@@ -2,15 +2,18 @@
 
 import secrets
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from knn_app.analysis.memo import Shelf
 from knn_app.analysis.tuning import can_tune
 from knn_app.files.grid import MAX_BYTES
 from knn_app.problems import Problem
+from knn_app.settings import DATA, OWN_FILE
+from knn_app.text import catalogue
 from knn_app.views import choosing, kdtree, lessons, own_data, playground, sharing
 from knn_app.views.downloads import download
-from knn_app.views.sheet import Report, Sheet
+from knn_app.views.sheet import Report, Sheet, templates
 from knn_app.views.wording.notices import notices
 from knn_app.workspace import REPLACED, Workspace
 
@@ -66,6 +69,7 @@ class FrameMaker:
         return (
             sheet.parts
             | self._lasting
+            | _sidebar_buttons(scene.settings.data, scene.settings.lang)
             | {"about": about, "over": over, "lesson": lessons.card(sheet)}
         )
 
@@ -94,3 +98,13 @@ class FrameMaker:
                 problems.append(problem)
             self._downloaded = wanted
         return problems
+
+
+@cache
+def _sidebar_buttons(data: str, lang: str) -> dict[str, str]:
+    """These are the canvas's, because Streamlit can drop a press that another rerun follows."""
+    values = {"names": DATA, "own": OWN_FILE, "chosen": data, "say": catalogue(lang)}
+    return {
+        part: templates.get_template(f"sidebar/{part}.html").render(values)
+        for part in ("datasets", "columns")
+    }

@@ -24,7 +24,7 @@ Report = Callable[[str, float], object]  # told the name of a task and how much 
 
 _ZOOM_IN, _ZOOM_OUT = 1000, 8  # how far the view may be from one that fits the data
 
-_templates = Environment(
+templates = Environment(
     loader=PackageLoader("knn_app.views"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -32,12 +32,12 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {
+templates.globals |= {
     "chapters": CHAPTERS,
     "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
     "log": np.log,
 }
-_templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
+templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
 
 
 @cache
@@ -107,7 +107,7 @@ class Sheet:
         self.parts["html"] = self.render(template, **values)
 
     def render(self, template: str, **values: Any) -> str:
-        return _templates.get_template(f"{template}.html").render(
+        return templates.get_template(f"{template}.html").render(
             say=self.say,
             scene=self.scene,
             settings=self.settings,

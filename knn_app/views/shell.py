@@ -12,6 +12,7 @@ from knn_app.settings import LANGUAGES
 from knn_app.text import catalogue
 from knn_app.views import sidebar
 from knn_app.views.frame import FrameMaker
+from knn_app.views.widgets import Widgets
 from knn_app.visit import Visit
 from knn_app.workspace import Workspace
 
@@ -22,6 +23,8 @@ def show() -> None:
     if "visit" not in st.session_state:
         st.session_state.visit = _new_visit()
     visit: Visit = st.session_state.visit
+    widgets: Widgets = st.session_state.setdefault("widgets", Widgets())
+    widgets.pass_on_changes(st.session_state, visit.set)
     settings = visit.workspace.scene.settings
     say = catalogue(settings.lang)
     # Streamlit would fetch a named icon from another host.
@@ -29,7 +32,7 @@ def show() -> None:
     st.html(_PAGE_STYLE)
     mount(visit, settings.in_sidebar, say)
     with st.sidebar:
-        sidebar.show(settings, visit.set, say)
+        sidebar.show(settings, widgets, say)
 
 
 def _new_visit() -> Visit:

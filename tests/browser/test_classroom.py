@@ -113,7 +113,7 @@ def test_axe_finds_nothing_serious(visit, scheme):
                 lab.press(key) if key == "Share" else lab.page.keyboard.press(key)
                 lab.page.wait_for_timeout(200)
                 lab.wait()
-            found = Axe().run(lab.page, ".knn").response["violations"]
+            found = Axe().run(lab.page, ".knn, .knn-sidebar").response["violations"]
             serious = [
                 (v["id"], v["nodes"][0]["html"])
                 for v in found

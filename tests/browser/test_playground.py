@@ -90,7 +90,7 @@ def test_the_founding_example_shows_both_queries(visit):
     lab.click((1, 0))
     assert (lab.text(".knn-winner"), lab.number("points")) == ("Class 1 wins", 4)
     lab.press("★ (2.00, 3.00)")
-    lab.page.get_by_text("Voting rules").click()
+    lab.unfold("Voting rules")
     lab.page.get_by_text("The class listed first").click()
     expect(lab.page.locator(".knn-winner")).to_have_text("Class 1 wins a tie")
 
@@ -188,3 +188,15 @@ def test_nothing_blinks_or_jumps(visit):
     lab.press("Undo")
     lab.expect_points(204)
     assert lab.read("looks.size") == 1
+
+
+def test_the_voting_rules_survive_a_change_of_language_and_of_data(visit):
+    lab = visit("weights=distance&ties=first")
+    lab.press("中文")
+    lab.unfold("表决规则")
+    lab.press("企鹅")
+    lab.press("English")
+    lab.press("Rings")
+    expect(lab.page.get_by_role("slider", name="Noise")).to_be_visible()
+    expect(lab.page.get_by_label("The class listed first")).to_be_checked()
+    expect(lab.page).to_have_url(re.compile("data=rings.*weights=distance&ties=first"))

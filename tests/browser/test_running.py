@@ -63,14 +63,14 @@ def test_back_returns_to_a_drawing_after_another_link_was_opened(visit, server):
     assert state(lab) == drawn
 
 
-def visit_on_a_line_that_can_go_dead(visit, link):
+def visit_on_a_line_that_can_go_dead(visit, link, line="**/knn-*"):
     muted = []
 
     def unreliable(socket):
         server = socket.connect_to_server()
         socket.on_message(lambda message: muted or server.send(message))
 
-    return visit(link, prepare=lambda page: page.route_web_socket("**/knn-*", unreliable)), muted
+    return visit(link, prepare=lambda page: page.route_web_socket(line, unreliable)), muted
 
 
 def test_a_click_just_before_a_refresh_is_kept(visit):
@@ -136,6 +136,16 @@ def test_quick_undos_on_a_slow_line_leave_the_sidebar_right(visit):
     holding.clear()
     expect(lab.page.get_by_test_id("stSliderThumbValue").nth(1)).to_have_text("0.50")
     assert (len(held), lab.points()) == (2, first)
+
+
+def test_data_is_chosen_in_order_with_clicks_even_while_streamlit_hears_nothing(visit):
+    lab, muted = visit_on_a_line_that_can_go_dead(visit, "data=iris", "**/stream")
+    muted.append(True)
+    x, y = lab.pixels((6, 3))[0]
+    lab.press("Blank")
+    lab.page.mouse.click(x, y)
+    assert lab.number("points") == 1
+    expect(lab.page.get_by_role("button", name="Blank")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):

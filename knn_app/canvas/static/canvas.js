@@ -26,7 +26,7 @@ const SKELETON = `<div data-part="lesson"></div>
 class Canvas {
   constructor() {
     const root = (this.root = Object.assign(document.createElement("div"), { className: "knn", innerHTML: SKELETON }));
-    this.slots = [...root.querySelectorAll("[data-part]")];
+    this.slots = new Map([...root.querySelectorAll("[data-part]")].map((slot) => [slot.dataset.part, slot]));
     const channel = (this.channel = new Channel({
       onVisit: () => [this.keepsake, this.room, this.gallery].flatMap((each) => each.restoring()),
       onFrame: (parts) => this.draw(parts),
@@ -46,9 +46,16 @@ class Canvas {
     this.gallery = new Gallery(root, channel, this.controls, plotly, () => this.player.advance());
   }
 
+  // The holder of a part that is shown elsewhere on Streamlit's page.
+  slotFor(part) {
+    if (!this.slots.has(part)) this.slots.set(part, Object.assign(document.createElement("div"), { className: "knn-sidebar" }));
+    patch(this.slots.get(part), this.channel.parts[part] ?? "");
+    return this.slots.get(part);
+  }
+
   draw(parts) {
     this.room.show(parts);
-    for (const slot of this.slots) patch(slot, parts[slot.dataset.part]);
+    for (const [part, slot] of this.slots) patch(slot, parts[part]);
     this.controls.refresh();
     this.files.show(parts);
     this.gallery.show(parts);
@@ -63,4 +70,9 @@ const canvas = new Canvas();
 export function show({ parentElement, data, setTriggerValue }) {
   if (canvas.root.parentNode !== parentElement) parentElement.append(canvas.root);
   canvas.host.update(data, () => setTriggerValue("rerun", true));
+}
+
+export function lodge({ parentElement, data: part }) {
+  const slot = canvas.slotFor(part);
+  if (slot.parentNode !== parentElement) parentElement.append(slot);
 }

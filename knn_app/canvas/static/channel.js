@@ -6,7 +6,7 @@ const RECONNECT_MS = 700;
 const SILENCE_MS = 5000; // Python speaks several times a second while it works
 const SLOWEST_BYTES_PER_MS = 30;
 
-const leavesThePage = ({ op, name }) => name === "page" || ["undo", "redo", "bring_back", "lesson", "guess", "leave"].includes(op);
+const leavesTheScene = ({ op, name }) => ["page", "data"].includes(name) || ["undo", "redo", "bring_back", "lesson", "guess", "leave"].includes(op);
 
 // A message has room for one file, and so has a frame.
 function upToFirstFile(edits) {
@@ -83,7 +83,7 @@ export class Channel {
     this.listeners.onStatus(progress);
     // Hanging up is what tells Python to drop long work.
     const unsent = upToFirstFile(this.edits).filter((edit) => edit.id > this.sentId);
-    if (unsent.some(leavesThePage)) this.connect();
+    if (unsent.some(leavesTheScene)) this.connect();
     else this.expectAnswer(0);
   }
 

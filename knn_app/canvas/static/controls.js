@@ -10,7 +10,8 @@ export class Controls {
     this.root = root;
     this.channel = channel;
 
-    root.addEventListener("click", ({ target }) => {
+    // The sidebar has such buttons too.
+    document.addEventListener("click", ({ target }) => {
       const { edit, zoom: factor } = target.closest("button")?.dataset ?? {};
       for (const each of edit ? [JSON.parse(edit)].flat() : []) channel.send(each.op === "panel" ? { ...each, base: location.origin + location.pathname } : each);
       if (factor) zoom(Number(factor));
