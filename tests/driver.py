@@ -21,6 +21,8 @@ PHONE = {
 }
 GRAPH = "document.querySelector('[data-knn-canvas] .js-plotly-plot')"
 
+expect.set_options(timeout=60_000)  # a busy machine makes a test slower, and must not fail it
+
 
 def find_chromium():
     names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
@@ -69,6 +71,11 @@ class Lab:
         self.wait()
         return self.page.evaluate(f"() => {{ const graph = {GRAPH}; return {expression}; }}")
 
+    def until(self, expression):
+        """Looks at every frame, so that it sees even what lasts only a moment."""
+        test = f"() => {{ const graph = {GRAPH}; return {expression}; }}"
+        self.page.wait_for_function(test, timeout=60_000)
+
     def text(self, selector):
         self.wait()
         return self.page.locator(selector).inner_text()
@@ -79,7 +86,7 @@ class Lab:
 
     def expect_points(self, count):
         """For changes that do not go through the canvas, or that take a while to start."""
-        expect(self.canvas).to_have_attribute("data-points", str(count), timeout=30_000)
+        expect(self.canvas).to_have_attribute("data-points", str(count))
 
     def points(self):
         """(x, y, class) of every drawn point, in row order."""

@@ -55,13 +55,13 @@ def test_play_sweeps_k_from_one_to_n_and_can_be_paused(visit):
         .observe(graph.parentNode, {attributeFilter: ["data-k"]}))"""
     )
     lab.press("Play")
-    expect(lab.canvas).to_have_attribute("data-k", re.compile("^[579]$"))
-    lab.press("Pause")
+    # Paused from inside the page, because a click from here could come after the last frame.
+    lab.until("ks.has(5) && !document.querySelector('.knn-playing [data-play]').click()")
     paused = lab.number("k")
     lab.page.wait_for_timeout(800)
     assert lab.number("k") == paused < 20
     lab.press("Play")
-    expect(lab.canvas).to_have_attribute("data-k", "20", timeout=20_000)
+    expect(lab.canvas).to_have_attribute("data-k", "20")
     expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     assert lab.read("[...ks]") == [1, 3, 5, 7, 9, 11, 13, 15, 17, 20]
 
@@ -110,7 +110,7 @@ def test_long_work_shows_progress(visit):
     lab.press("Choosing k")
     lab.press("k and p together")
     bar = lab.page.get_by_text("Cross-validating every k and p")
-    expect(bar).to_be_in_viewport(timeout=30_000)
+    expect(bar).to_be_in_viewport()
     lab.wait()
     expect(bar).to_be_hidden()
 
@@ -126,13 +126,13 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
 
 def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
     lab = visit("data=mixture&classes=10&n=20000")
-    bar = lab.page.get_by_text("Cross-validating every k")
     lab.page.evaluate(
         """["Choosing k", "Playground"].forEach((name) =>
             [...document.querySelectorAll("button")].find((b) => b.innerText == name).click())"""
     )
     assert lab.text("[aria-current=true]") == "Playground"
     lab.press("Choosing k")
-    expect(bar).to_be_visible(timeout=30_000)  # so the first try was dropped, not finished
+    # So the first try was dropped, not finished.
+    lab.until("document.querySelector('.knn-status').innerText.includes('Cross-validating')")
     lab.page.get_by_role("button", name="Iris").click()
     lab.expect_points(150)

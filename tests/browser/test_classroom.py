@@ -61,7 +61,7 @@ def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
     before = lab.canvas.bounding_box()
     lab.page.keyboard.press("p")
     expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
-    lab.page.wait_for_timeout(500)
+    lab.until("graph._fullLayout.width == graph.parentNode.clientWidth")
     box = lab.canvas.bounding_box()
     assert box["width"] * box["height"] > 1.4 * before["width"] * before["height"]
     expect(lab.canvas).to_be_in_viewport(ratio=0.99)
@@ -111,7 +111,7 @@ def test_axe_finds_nothing_serious(visit, scheme):
         ):
             if key:
                 lab.press(key) if key == "Share" else lab.page.keyboard.press(key)
-                lab.page.wait_for_timeout(200)
+                expect(lab.page.get_by_role("dialog")).to_have_count(int(key != "Escape"))
                 lab.wait()
             found = Axe().run(lab.page, ".knn, .knn-sidebar").response["violations"]
             serious = [

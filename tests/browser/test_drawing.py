@@ -119,7 +119,7 @@ def test_zoom_pan_and_reset(visit):
     [pixel] = lab.pixels((2, 1))
     lab.page.mouse.move(*pixel)
     lab.page.mouse.wheel(0, -150)
-    lab.page.wait_for_timeout(300)
+    lab.until(f"graph._fullLayout.xaxis.range[0] > {home[0] + 0.1}")
     assert np.ptp(lab.ranges()[:2]) < 0.8 * np.ptp(home[:2])
     assert_allclose(lab.pixels((2, 1)), [pixel], atol=1)
 
@@ -189,8 +189,10 @@ def test_a_swipe_that_starts_on_a_slider_scrolls_the_page(visit):
     lab = visit("", PHONE)
     x, y = lab.on_track("k", 0.9)
     touch(lab, *([(x, y - up)] for up in range(0, 200, 20)))
+    lab.until(
+        f"document.querySelector('[type=range][name=k]').getBoundingClientRect().y < {y - 120}"
+    )
     assert lab.number("k") == 15
-    assert lab.on_track("k", 0.9)[1] < y - 100
 
 
 def test_the_tap_that_closes_the_sidebar_adds_no_point(visit):

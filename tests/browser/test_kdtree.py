@@ -25,7 +25,7 @@ def test_the_books_exercise_plays_in_order(visit):
     lab.choose("speed", 20)
     lab.read(WATCH)
     lab.press("Play")
-    expect(lab.page.locator(".knn-winner")).to_have_text("Class A wins", timeout=20_000)
+    expect(lab.page.locator(".knn-winner")).to_have_text("Class A wins")
     steps = lab.read("[...shown.values()]")
     measured = [caption[:6] for line, caption in steps if line == "measure"]
     assert measured == ["(4, 7)", "(5, 4)", "(2, 3)", "(7, 2)"]

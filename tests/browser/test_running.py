@@ -50,7 +50,7 @@ def test_a_link_that_differs_only_in_its_points_opens(visit):
     lab.click((2, 2))
     expect(lab.page).not_to_have_url(one_point)
     lab.page.goto(one_point)
-    expect(lab.canvas).to_have_attribute("data-points", "1", timeout=20_000)
+    expect(lab.canvas).to_have_attribute("data-points", "1")
 
 
 def test_back_returns_to_a_drawing_after_another_link_was_opened(visit, server):
@@ -124,12 +124,14 @@ def test_quick_undos_on_a_slow_line_leave_the_sidebar_right(visit):
     noise.press("ArrowRight")
     expect(lab.page).to_have_url(re.compile("noise=0.51"))
     lab.page.get_by_role("button", name="Rings").click()
-    expect(lab.page).to_have_url(re.compile("data=rings"))
+    expect(noise).not_to_have_attribute("aria-valuetext", "0.51")
     holding.append(True)
-    for _ in range(2):
+    for reruns in (1, 2):
         lab.press("Undo")
-        lab.wait()
-        lab.page.wait_for_timeout(300)
+        for _ in range(600):
+            lab.page.wait_for_timeout(100)
+            if len(held) >= reruns:
+                break
     for server, message in held:
         server.send(message)
         lab.page.wait_for_timeout(700)
@@ -156,9 +158,9 @@ def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):
         lab.press("Zoom out")
         view, [pixel] = lab.ranges(), lab.pixels((6, 2))
     lab.page.mouse.click(*pixel)
-    expect(lab.page.get_by_text("Reconnecting to the server")).to_be_visible(timeout=30_000)
+    expect(lab.page.get_by_text("Reconnecting to the server")).to_be_visible()
     with knn_lab(port):
-        expect(lab.canvas).to_have_attribute("data-points", "153", timeout=60_000)
+        expect(lab.canvas).to_have_attribute("data-points", "153")
         assert (lab.points()[:152], lab.queries(), lab.number("k")) == (points, queries, k)
         assert lab.ranges() == pytest.approx(view)
 

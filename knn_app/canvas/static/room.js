@@ -7,8 +7,8 @@ export class Room {
   constructor(root, channel) {
     Object.assign(this, { root, channel });
     addEventListener("resize", () => this.magnify());
-    // Streamlit follows the system's theme a moment later.
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => setTimeout(() => this.matchTheme(), 300));
+    // Streamlit announces no change of theme, but one starts this transition: see shared.css.
+    root.addEventListener("transitionend", ({ target }) => target === root && this.matchTheme());
   }
 
   get dark() {
