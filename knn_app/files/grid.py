@@ -28,6 +28,10 @@ CODE_PAGES = ("gb18030", "cp1252", "cp1250", "cp1251", "big5", "cp932")
 LIKELY_PAGES = {"en": ("gb18030", "cp1252"), "zh": ("gb18030",)}
 # In order of preference. A pattern stands for runs of white space, which count as one separator.
 _SEPARATORS = (",", "\t", ";", "|", "，", r"[ \t]*\t[ \t]*|[ \xa0]{2,}", r"[ \t\xa0\u3000]+")
+# In GB 18030 a character's later bytes may be ASCII letters or digits.
+_NON_ASCII_WORD = re.compile(
+    rb"(?<![A-Za-z])[A-Za-z]*+(?:(?:[\x80-\xff]\d){2}|[\x80-\xff][@-~]?[A-Za-z]*+)++"
+)
 _RULE = re.compile(r"[-=:+_ ]{6,}|`{3}\w*")  # lines that only draw a table
 
 
@@ -49,7 +53,7 @@ def read_grid(content: bytes, code_pages: Sequence[str]) -> Grid:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Problem("old_workbook")
     encoding = chardet.detect(
-        content,
+        _vocabulary(content),
         max_bytes=MAX_BYTES,
         include_encodings=[*_UNICODE, *code_pages],
         prefer_superset=True,
@@ -66,6 +70,14 @@ def read_grid(content: bytes, code_pages: Sequence[str]) -> Grid:
     ]
     rows = _with_labels_whole(rows) if separator == _SEPARATORS[-1] else rows
     return Grid(rows, separator, guessed and codecs.lookup(guessed).name)
+
+
+def _vocabulary(content: bytes) -> bytes:
+    """Each word once. chardet expects prose, and 甲, 乙, 甲, 乙 does not look Chinese to it."""
+    if b"\0" in content:  # UTF-16 cannot be cut into words byte by byte
+        return content
+    words = islice(_NON_ASCII_WORD.finditer(content), 10 * _MAX_ROWS)
+    return b" ".join(dict.fromkeys(word[0] for word in words)) or content
 
 
 def check_size(size: int) -> None:

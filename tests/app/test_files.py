@@ -113,6 +113,21 @@ def test_encodings(read, encoding, header, labels):
     assert set(points.y) == set(labels)
 
 
+@pytest.mark.parametrize("rows", [6, 300])
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        *(("gbk", text) for text in ("甲 乙", "男 女", "好瓜 坏瓜", "A类 B类", "合格 不合格")),
+        *(("cp1252", text) for text in ("Größe Süd", "ação reação", "déçu ravi", "½ ¼")),
+        *((name, "😀 好") for name in ("gb18030", "utf-8", "utf-8-sig", "utf-16-be")),
+    ],
+)
+def test_two_repeated_labels_are_enough_to_tell_the_encoding(read, encoding, labels, rows):
+    column = labels.split() * (rows // 2)
+    table = joined([[row / 7, row % 5, label] for row, label in enumerate(column)])
+    assert read(f"x,y,label\n{table}".encode(encoding)).y.tolist() == column
+
+
 def test_the_only_accent_may_come_late_in_a_large_file(read):
     assert read("1.25,2.25,plain cake\n" * 15_000 + "1,2,café\n").y[-1] == "café"
 
