@@ -18,6 +18,7 @@ from knn_core.randomness import polar
 
 Shape = dict[str, Any]
 
+_BACKING = {"bgcolor": "rgba(255,255,255,0.9)", "borderpad": 0}  # so that no line strikes through
 _MOST_LABELS = 10
 _MOST_LINES = 1000  # beyond this, lines to the neighbours only fill the ball with ink
 
@@ -77,16 +78,22 @@ def rings(name: str, spots: Floats, size: float, pixel: Floats, line: object) ->
 
 
 def coordinate_labels(points: Points, size: float) -> list[dict[str, Any]]:
-    """Annotations beside each point, if there are few. High points have theirs above."""
+    """Annotations beside each point, if there are few."""
     if len(points) > _MOST_LABELS:
         return []
     precision, labels = Precision.of(points.X), []
     for x, y in points.X.tolist():
-        up = 1 if y > np.quantile(points.X[:, 1], 0.6) else -1
+        up = 1 if _has_room_above(x, y, points.X) else -1
         beside = {"xshift": 0.5 * size, "yshift": 0.4 * size * up, "xanchor": "left"}
         beside["yanchor"] = "bottom" if up > 0 else "top"
-        labels.append(label(precision.point((x, y)), x, y, **beside))
+        labels.append(label(precision.point((x, y)), x, y, **beside, **_BACKING))
     return labels
+
+
+def _has_room_above(x: float, y: float, X: Floats) -> bool:
+    """A label goes to the right, and leans away from the nearest point on that side."""
+    offsets = X[X[:, 0] > x] - (x, y)
+    return not len(offsets) or bool(offsets[np.hypot(*offsets.T).argmin(), 1] < 0)
 
 
 def bayes_lines(lines: list[Floats]) -> list[Shape]:

@@ -88,3 +88,12 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
         expect(element).to_be_in_viewport(ratio=1)
     phone = visit(f"page={page}&data=penguins&step=40", PHONE)
     assert phone.read("document.querySelector('.knn').scrollWidth") <= 370
+
+
+@pytest.mark.parametrize("link", ["page=search&data=six-points", "data=four-points"])
+def test_no_coordinates_cover_a_point_on_a_phone(visit, link):
+    lab = visit(link, PHONE)
+    labels = [each.bounding_box() for each in lab.canvas.locator(".annotation .bg").all()]
+    assert len(labels) == lab.number("points")
+    for x, y in lab.pixels(*(point[:2] for point in lab.points())):
+        assert not any(0 < x - b["x"] < b["width"] and 0 < y - b["y"] < b["height"] for b in labels)
