@@ -113,3 +113,10 @@ def test_pictures_are_slide_sized_even_from_a_phone(visit, tmp_path):
     assert {(0, 114, 178), (230, 159, 0)} <= {colour for _, colour in png.getcolors(10**6)}
     words = set(ElementTree.parse(saved(lab, "SVG", tmp_path)).getroot().itertext())
     assert {"<b>yes</b>", "否", "Salary", "k = 9, p = 2"} <= words
+
+
+@pytest.mark.parametrize("button", ["Choose columns", "Your file"])
+def test_the_sidebar_leads_to_the_data_page(visit, button):
+    lab = visit("data=iris")
+    lab.press(button)
+    assert (lab.number("points"), lab.page.locator("select[name=x]").count()) == (150, 1)
