@@ -56,7 +56,8 @@ def test_play_sweeps_k_from_one_to_n_and_can_be_paused(visit):
     )
     lab.press("Play")
     # Paused from inside the page, because a click from here could come after the last frame.
-    lab.until("ks.has(5) && !document.querySelector('.knn-playing [data-play]').click()")
+    button = "document.querySelector('.knn-playing [data-play]')"
+    lab.until(f"ks.has(5) && {button}.innerText.endsWith('Pause') && !{button}.click()")
     paused = lab.number("k")
     lab.page.wait_for_timeout(800)
     assert lab.number("k") == paused < 20
@@ -133,6 +134,7 @@ def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
     assert lab.text("[aria-current=true]") == "Playground"
     lab.press("Choosing k")
     # So the first try was dropped, not finished.
-    lab.until("document.querySelector('.knn-status').innerText.includes('Cross-validating')")
+    bar = "document.querySelector('.knn-status p')"
+    lab.until(f"{bar}.checkVisibility() && {bar}.innerText.includes('Cross-validating every k')")
     lab.page.get_by_role("button", name="Iris").click()
     lab.expect_points(150)

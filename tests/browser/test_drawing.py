@@ -193,6 +193,7 @@ def test_a_swipe_that_starts_on_a_slider_scrolls_the_page(visit):
         f"document.querySelector('[type=range][name=k]').getBoundingClientRect().y < {y - 120}"
     )
     assert lab.number("k") == 15
+    assert lab.on_track("k", 0.9)[1] < y - 100
 
 
 def test_the_tap_that_closes_the_sidebar_adds_no_point(visit):

@@ -124,6 +124,7 @@ def test_quick_undos_on_a_slow_line_leave_the_sidebar_right(visit):
     noise.press("ArrowRight")
     expect(lab.page).to_have_url(re.compile("noise=0.51"))
     lab.page.get_by_role("button", name="Rings").click()
+    expect(lab.page).to_have_url(re.compile("data=rings"))
     expect(noise).not_to_have_attribute("aria-valuetext", "0.51")
     holding.append(True)
     for reruns in (1, 2):
