@@ -211,8 +211,9 @@ def _by_weights(contest: _Contest, rules: Rules) -> tuple[Bools, Outcome, Bools]
 
     contenders = ~(most < least.max(axis=0) * (1 - SLACK))
     tied, (low, high) = several_true(contenders), _share_bounds(least, most, contenders)
-    proven = ~tied & (rules.shade(low) == rules.shade(high))
-    outcome = Outcome(first_true(contenders), tied, rules.shade(low))
+    shade = rules.shade(low)
+    proven = ~tied & (shade == rules.shade(high))
+    outcome = Outcome(first_true(contenders), tied, shade)
     return proven, outcome, np.zeros_like(contest.certain)
 
 

@@ -20,8 +20,13 @@ PHONE = {
     "is_mobile": True,
 }
 GRAPH = "document.querySelector('[data-knn-canvas] .js-plotly-plot')"
+PATIENCE_MS = 60_000  # a busy machine makes a test slower, and must not fail it
 
-expect.set_options(timeout=60_000)  # a busy machine makes a test slower, and must not fail it
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def with_graph(expression):
+    return f"() => {{ const graph = {GRAPH}; return {expression}; }}"
 
 
 def find_chromium():
@@ -65,16 +70,17 @@ class Lab:
 
     def wait(self):
         """Until every edit so far has been answered and drawn."""
-        self.page.wait_for_selector('[data-knn-canvas][data-k][aria-busy="false"]', timeout=60_000)
+        self.page.wait_for_selector(
+            '[data-knn-canvas][data-k][aria-busy="false"]', timeout=PATIENCE_MS
+        )
 
     def read(self, expression):
         self.wait()
-        return self.page.evaluate(f"() => {{ const graph = {GRAPH}; return {expression}; }}")
+        return self.page.evaluate(with_graph(expression))
 
     def until(self, expression):
         """Looks at every frame, so that it sees even what lasts only a moment."""
-        test = f"() => {{ const graph = {GRAPH}; return {expression}; }}"
-        self.page.wait_for_function(test, timeout=60_000)
+        self.page.wait_for_function(with_graph(expression), timeout=PATIENCE_MS)
 
     def text(self, selector):
         self.wait()

@@ -7,7 +7,7 @@ import numpy as np
 
 from knn_app.analysis.tuning import GRID_P, Tuning
 from knn_app.figures.frames import Figure, Trace, axis, figure, label, line_trace, to_pixels
-from knn_app.figures.style import CURVES, INK
+from knn_app.figures.style import BACKING, CURVES, INK
 from knn_app.settings import spell
 from knn_app.text import Catalogue
 from knn_app.viewport import Margin, Screen
@@ -41,7 +41,7 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
                 "arrowhead": 2,
                 "arrowwidth": 1.5,
                 "arrowcolor": CURVES["cv"],
-                "bgcolor": "rgba(255,255,255,0.9)",
+                "bgcolor": BACKING,
                 "font": {"color": CURVES["cv"]},
             },
         ],

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from knn_app.figures.style import INK
+from knn_app.figures.style import BACKING, INK
 
 _PAPER = "#141922"
 _DARK = {
     INK: "#e8ecf3",
     "white": _PAPER,
     "#ffffff": _PAPER,
-    "rgba(255,255,255,0.9)": "rgba(20,25,34,0.9)",
+    BACKING: "rgba(20,25,34,0.9)",
     # Axes, grids and quiet lines.
     "#aab2c0": "#5b6578",
     "#e6e9ef": "#2a3240",

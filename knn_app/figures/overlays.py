@@ -10,7 +10,7 @@ import numpy as np
 
 from knn_app.datasets import Points, Spot
 from knn_app.figures.frames import label
-from knn_app.figures.style import CURVES, INK, LOOKS
+from knn_app.figures.style import BACKING, CURVES, INK, LOOKS
 from knn_app.text.numbers import Precision
 from knn_core import unit_ball
 from knn_core.arrays import Floats, Ints
@@ -18,7 +18,6 @@ from knn_core.randomness import polar
 
 Shape = dict[str, Any]
 
-_BACKING = {"bgcolor": "rgba(255,255,255,0.9)", "borderpad": 0}  # so that no line strikes through
 _MOST_LABELS = 10
 _MOST_LINES = 1000  # beyond this, lines to the neighbours only fill the ball with ink
 
@@ -86,7 +85,7 @@ def coordinate_labels(points: Points, size: float) -> list[dict[str, Any]]:
         up = 1 if _has_room_above(x, y, points.X) else -1
         beside = {"xshift": 0.5 * size, "yshift": 0.4 * size * up, "xanchor": "left"}
         beside["yanchor"] = "bottom" if up > 0 else "top"
-        labels.append(label(precision.point((x, y)), x, y, **beside, **_BACKING))
+        labels.append(label(precision.point((x, y)), x, y, bgcolor=BACKING, borderpad=0, **beside))
     return labels
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 INK = "#1b2230"
+BACKING = "rgba(255,255,255,0.9)"  # behind words, so that no line strikes through them
 # Apart from the classes' colours, so that a curve is never taken for a class.
 METHODS = {
     "scan": "#b7bdc9",

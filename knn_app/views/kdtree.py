@@ -16,7 +16,7 @@ from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import marker_size
 from knn_app.settings import LAST_STEP
 from knn_app.viewport import NO_MARGIN, Screen, Viewport
-from knn_app.views.playground import vote_panel
+from knn_app.views.playground import first_and_last, vote_panel
 from knn_app.views.sheet import Sheet
 from knn_app.views.wording import kdtree as wording
 from knn_core import Explanation, Step
@@ -99,7 +99,7 @@ def _search(sheet: Sheet, parts: Partition) -> None:
         k=k,
         action="vote" if vote else step.action,
         measured=step.measured,
-        best=_listed(nearest),
+        best=[(rank + 1, *nearest[rank]) for rank in first_and_last(len(best), _LISTED_BEST - 1)],
         written=parts.written,
         close_up=_close_up(sheet, parts, found),
         vote=vote_panel(sheet, vote) if vote else None,
@@ -119,12 +119,6 @@ def _around_the_query(
         shapes.append(overlays.ball(query, step.radius * parts.scaling.spread, sheet.settings.p))
     shapes += [] if vote else [cells.reach(parts, step, query)]
     return [*shapes, overlays.star(query, vote.winner if vote else None, size, active=True)]
-
-
-def _listed(nearest: list[tuple[float, int]]) -> list[tuple[int, float, int]]:
-    """The first few and the last, with their ranks."""
-    ranked = [(rank, *found) for rank, found in enumerate(nearest, start=1)]
-    return ranked[:-1][: _LISTED_BEST - 1] + ranked[-1:]
 
 
 def _close_up(sheet: Sheet, parts: Partition, found: Search) -> dict[str, object]:

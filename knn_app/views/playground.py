@@ -49,7 +49,7 @@ def compose(sheet: Sheet) -> None:
 
 def vote_panel(sheet: Sheet, vote: Explanation) -> dict[str, Any]:
     k, total = len(vote.rows), sum(vote.tally.values())
-    ranks = [*range(min(k - 1, _LISTED_NEIGHBORS)), k - 1]
+    ranks = first_and_last(k, _LISTED_NEIGHBORS)
     columns = vote.rows + 1, vote.labels, vote.distances, vote.weights
     return {
         "winner": vote.winner,
@@ -59,6 +59,11 @@ def vote_panel(sheet: Sheet, vote: Explanation) -> dict[str, Any]:
         "neighbors": [(rank + 1, *(column[rank] for column in columns)) for rank in ranks],
         "unlisted": k - len(ranks),
     }
+
+
+def first_and_last(count: int, first: int) -> list[int]:
+    """The ranks, from 0, that a short list shows."""
+    return [*range(min(count - 1, first)), count - 1] if count else []
 
 
 def _figure(sheet: Sheet, results: Results, viewport: Viewport) -> Figure:
