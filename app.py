@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from knn_app import server
+from knn_app.hosts.streamlit import server
 
 app = st.App(server.PAGE, routes=server.routes(), middleware=server.middleware())

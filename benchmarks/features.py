@@ -17,9 +17,9 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from timing import best_time
 
+from knn_app.pages.frame_maker import FrameMaker
+from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
-from knn_app.views.frame import FrameMaker
-from knn_app.workspace import Workspace
 from knn_core import make_population
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -14,7 +14,7 @@ import streamlit as st
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
-from knn_app import deployment, server
+from knn_app.hosts.streamlit import deployment, server
 from knn_app.lessons.fields import LessonError
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 

@@ -21,15 +21,15 @@ Those are the plain algorithms; `arrays` names their types. These reach the same
 """
 
 from knn_core.classifier import Explanation, KNNClassifier
+from knn_core.data.populations import Population, make_population
+from knn_core.data.shapes import SHAPES
 from knn_core.distance import minkowski, unit_ball
-from knn_core.folds import hold_out, stratified_folds
 from knn_core.kdtrace import Step
-from knn_core.kdtree import KDTree
+from knn_core.kdtree import KDTree, Node
 from knn_core.pixels import Regions
-from knn_core.populations import Population, make_population
 from knn_core.regions import OverBudget, decision_regions
-from knn_core.selection import ErrorCurve, error_by_k, error_curve
-from knn_core.shapes import SHAPES
+from knn_core.selection.curves import ErrorCurve, error_by_k, error_curve
+from knn_core.selection.folds import hold_out, stratified_folds
 
 __all__ = [
     "SHAPES",
@@ -37,6 +37,7 @@ __all__ = [
     "Explanation",
     "KDTree",
     "KNNClassifier",
+    "Node",
     "OverBudget",
     "Population",
     "Regions",

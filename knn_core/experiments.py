@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_core.arrays import Floats
+from knn_core.data.randomness import uniforms
 from knn_core.distance import minkowski, unit_ball
 from knn_core.kdtree import KDTree
-from knn_core.randomness import uniforms
 
 
 class Trial(NamedTuple):

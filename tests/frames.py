@@ -10,9 +10,9 @@ import numpy as np
 import plotly.graph_objects as go
 from PIL import Image
 
-from knn_app.datasets import Points
-from knn_app.views import frame as frames
-from knn_app.workspace import Workspace
+from knn_app.pages import frame_maker as frames
+from knn_app.scene.datasets import Points
+from knn_app.session.workspace import Workspace
 
 AWKWARD = [
     ([(0, 0)], [0]),
@@ -23,14 +23,19 @@ AWKWARD = [
 ]
 
 
+def send(workspace, edit):
+    """An edit as the browser writes it."""
+    workspace.apply(edit)
+
+
 def workspace_of(X=None, y=None, density=1, **link):
     workspace = Workspace({name: str(value) for name, value in link.items()})
     if X is not None:
         workspace.scene = workspace.scene.with_points(Points(np.array(X, float), np.array(y)))
     size = {"width": 358, "height": 246, "density": density}
     for name in re.findall('data-figure="(.*?)"', frames.FrameMaker().make(workspace)["html"]):
-        workspace.apply({"op": "screen", "figure": name} | size)
-    workspace.apply({"op": "fit"})
+        send(workspace, {"op": "screen", "figure": name} | size)
+    send(workspace, {"op": "fit"})
     return workspace
 
 
@@ -84,9 +89,9 @@ def assert_valid(frame):
 
 def upload(workspace, content, op="open"):
     content = content.encode() if isinstance(content, str) else content
-    workspace.apply({"op": op, "name": "mine.csv", "content": base64.b64encode(content).decode()})
+    send(workspace, {"op": op, "name": "mine.csv", "content": base64.b64encode(content).decode()})
 
 
 def download(workspace, kind):
-    workspace.apply({"op": "download", "kind": kind})
+    send(workspace, {"op": "download", "kind": kind})
     return base64.b64decode(FrameMaker().make(workspace)["download"]["content"])

@@ -21,5 +21,5 @@ def test_every_link_name_and_data_set_is_documented():
 
 
 def test_every_fact_of_a_lesson_is_documented():
-    manual = (CHECKOUT / "docs/teaching.md").read_text("utf-8")
+    manual = (CHECKOUT / "docs/lessons.md").read_text("utf-8")
     assert [name for name in FACTS if not re.search(f"`{name}[` ]", manual)] == []

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_app.viewport import Viewport
+from knn_app.scene.viewport import Viewport
 from knn_core import KNNClassifier, OverBudget, Regions, decision_regions
 from knn_core.arrays import Ints
 

@@ -31,7 +31,7 @@ class Memo:
         return self._inner.setdefault(name, Memo())
 
 
-class Shelf:
+class Memos:
     """Every visitor's memo. One that lies unused is dropped; its answers can be worked out anew."""
 
     def __init__(self, most: int, seconds: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knn_app.datasets import Points
+from knn_app.scene.datasets import Points
 from knn_app.settings import Rules
 from knn_core import KNNClassifier
 from knn_core.arrays import Floats, Ints, batches

@@ -6,8 +6,8 @@ from knn_app.analysis.maps import SHADES, Mapper, RegionMap
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit, mistakes
 from knn_app.analysis.stepping import Partition, partition
-from knn_app.scene import Scene
-from knn_app.viewport import Viewport
+from knn_app.scene.scene import Scene
+from knn_app.scene.viewport import Viewport
 from knn_core import Explanation
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_app.analysis.models import ballots
-from knn_app.datasets import Points
 from knn_app.files.table import Table
-from knn_app.unlabelled import Unlabelled, find_unlabelled
+from knn_app.files.unlabelled import Unlabelled, find_unlabelled
+from knn_app.scene.datasets import Points
 from knn_core import KNNClassifier
 from knn_core.arrays import Bools, Floats
 from knn_core.selection import Progress

@@ -9,13 +9,12 @@ from contourpy import contour_generator
 from knn_app.analysis.maps import affordable_regions
 from knn_app.analysis.models import fit
 from knn_app.analysis.tuning import Split
-from knn_app.datasets import Points
+from knn_app.scene.datasets import Points
+from knn_app.scene.viewport import Viewport
 from knn_app.settings import Rules
-from knn_app.viewport import Viewport
 from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
-from knn_core.folds import bootstrap
-from knn_core.selection import Progress, variance_and_bias
+from knn_core.selection import Progress, bootstrap, variance_and_bias
 
 SAMPLES = 20
 _PLACES = 1000  # where the models are compared

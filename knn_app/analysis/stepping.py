@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_app.analysis.models import scaling_of
-from knn_app.datasets import Points, Spot
+from knn_app.scene.datasets import Points, Spot
+from knn_app.scene.viewport import Viewport
 from knn_app.text.numbers import Precision
-from knn_app.viewport import Viewport
-from knn_core import KDTree, Step, minkowski
+from knn_core import KDTree, Node, Step, minkowski
 from knn_core.arrays import Floats, Ints
-from knn_core.kdtree import Node
 from knn_core.scaling import Scaling
 
 _FAR = np.full(2, 1e100)

@@ -9,8 +9,8 @@ import numpy as np
 
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
-from knn_app.datasets import Points
-from knn_app.scene import Scene
+from knn_app.scene.datasets import Points
+from knn_app.scene.scene import Scene
 from knn_app.settings import Rules, Settings
 from knn_core import ErrorCurve, Population, error_by_k, error_curve, hold_out
 from knn_core.arrays import Floats

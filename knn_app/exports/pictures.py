@@ -4,10 +4,10 @@ import html
 import textwrap
 from typing import Any
 
-from knn_app.figures.frames import Figure
+from knn_app.figures.base import Figure
 from knn_app.problems import abridged
+from knn_app.scene.viewport import Screen
 from knn_app.text import Catalogue
-from knn_app.viewport import Screen
 
 SLIDE = Screen(900, 600, density=2)
 _HEADING, _LEGEND = 44, 220  # pixels above the figure for the title, and beside it for the legend

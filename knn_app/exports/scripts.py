@@ -4,7 +4,7 @@ import math
 from importlib.resources import files
 from string import Template
 
-from knn_app.scene import Scene
+from knn_app.scene.scene import Scene
 
 LIBRARIES = ("knn_core", "sklearn")
 

@@ -4,7 +4,7 @@ from knn_app.analysis.predictions import Predictions
 from knn_app.analysis.tuning import Tuning
 from knn_app.files.table import Table
 from knn_app.files.writing import unguarded, write_csv
-from knn_app.scene import Scene
+from knn_app.scene.scene import Scene
 
 
 def points_csv(scene: Scene) -> bytes:

@@ -6,10 +6,10 @@ import numpy as np
 from PIL import ImageColor
 
 from knn_app.analysis.stepping import Moment, Partition
-from knn_app.datasets import Spot
 from knn_app.figures.overlays import Shape, path_of, rings, shape
 from knn_app.figures.style import STATES
-from knn_app.viewport import Viewport
+from knn_app.scene.datasets import Spot
+from knn_app.scene.viewport import Viewport
 from knn_core import Step
 from knn_core.arrays import Floats, Ints
 

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from knn_app.analysis.costs import CUBE_POINTS, DIMENSIONS, SIZES, Costs
-from knn_app.figures.frames import Figure, axis, figure, line_trace
+from knn_app.figures.base import Figure, axis, figure, line_trace
 from knn_app.figures.style import METHODS
+from knn_app.scene.viewport import Margin, Screen
 from knn_app.text import Catalogue
-from knn_app.viewport import Margin, Screen
 
 COST_MARGIN = Margin(68, 22, 8, 44)
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from knn_app.analysis.tuning import GRID_P, Tuning
-from knn_app.figures.frames import Figure, Trace, axis, figure, label, line_trace, to_pixels
+from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels
 from knn_app.figures.style import BACKING, CURVES, INK
+from knn_app.scene.viewport import Margin, Screen
 from knn_app.settings import spell
 from knn_app.text import Catalogue
-from knn_app.viewport import Margin, Screen
 from knn_core.arrays import Floats
 
 CURVE_MARGIN = Margin(58, 12, 26, 44)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from knn_app.analysis.stepping import Moment, Partition
-from knn_app.figures.frames import Figure, Trace, figure
+from knn_app.figures.base import Figure, Trace, figure
 from knn_app.figures.overlays import Shape, path_of, shape
 from knn_app.figures.style import INK, LOOKS, STATES
-from knn_app.viewport import Screen
-from knn_core.kdtree import Node
+from knn_app.scene.viewport import Screen
+from knn_core import Node
 
 _SLOT = 27  # pixels across for each leaf or triangle
 _GUTTER = 22  # for the axis of each level

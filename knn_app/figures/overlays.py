@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from knn_app.datasets import Points, Spot
-from knn_app.figures.frames import label
+from knn_app.figures.base import label
 from knn_app.figures.style import BACKING, CURVES, INK, LOOKS
+from knn_app.scene.datasets import Points, Spot
 from knn_app.text.numbers import Precision
 from knn_core import unit_ball
 from knn_core.arrays import Floats, Ints
-from knn_core.randomness import polar
+from knn_core.data.randomness import polar
 
 Shape = dict[str, Any]
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from knn_app.datasets import Points
-from knn_app.figures.frames import Figure, Trace, axis, figure
+from knn_app.figures.base import Figure, Trace, axis, figure
 from knn_app.figures.overlays import Shape
 from knn_app.figures.style import LOOKS
-from knn_app.viewport import BARE, Viewport
+from knn_app.scene.datasets import Points
+from knn_app.scene.viewport import BARE, Viewport
 
 _MOST_SVG_POINTS = 1000  # beyond this, WebGL redraws faster
 _NO_LABELS = {"title": None, "showticklabels": False, "ticks": ""}

@@ -13,7 +13,7 @@ from knn_app.analysis.maps import SHADES, RegionMap
 from knn_app.analysis.resampling import Scatter
 from knn_app.figures.dark import toned
 from knn_app.figures.style import INK, LOOKS
-from knn_app.viewport import Viewport
+from knn_app.scene.viewport import Viewport
 
 # The palette holds a run of tints for each class, and then the inks for borders and hatching.
 _TINTS = SHADES + 1

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from knn_app.datasets import load
 from knn_app.figures.style import LOOKS
+from knn_app.scene.datasets import load
 from knn_app.settings import OWN_FILE, Settings
 from knn_core import SHAPES
 

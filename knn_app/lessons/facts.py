@@ -10,10 +10,10 @@ from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit, mistakes, scaling_of
 from knn_app.analysis.resampling import variance_and_bias_of
 from knn_app.analysis.stepping import partition, search
-from knn_app.datasets import Spot
-from knn_app.scene import Scene
+from knn_app.scene.datasets import Spot
+from knn_app.scene.scene import Scene
+from knn_app.scene.viewport import Screen, Viewport, Window
 from knn_app.settings import MAX_POINTS, Number
-from knn_app.viewport import Screen, Viewport, Window
 from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
 
 

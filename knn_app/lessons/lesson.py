@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from knn_app.lessons.prose import to_html
 from knn_app.lessons.questions import Answer, answer, holds
-from knn_app.scene import Scene
+from knn_app.scene.scene import Scene
+from knn_app.scene.viewport import Window
 from knn_app.text import Catalogue
-from knn_app.viewport import Window
 
 Text = Mapping[str, str]  # by language
 

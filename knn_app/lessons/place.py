@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from knn_app.lessons.lesson import Lesson, Step
-from knn_app.links import Fault, Ignored
-from knn_app.scene import Scene
+from knn_app.scene.links import Fault, Ignored
+from knn_app.scene.scene import Scene
 from knn_app.settings import Choice, Number, Settings
 
 LINK_NAMES = ("lesson", "part", "revealed")

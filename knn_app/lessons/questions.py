@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from knn_app.lessons.facts import FACTS, Asked, Unknown
-from knn_app.scene import Scene
+from knn_app.scene.scene import Scene
 from knn_app.settings import KINDS
 from knn_app.text import Catalogue, numbers
-from knn_app.views.wording.vote import class_titles
+from knn_app.wording.vote import class_titles
 
 _WORDS = {"class", "row", "number", "dimensions"}
 _SIGNS = {

@@ -13,13 +13,13 @@ from knn_app.lessons.facts import Unknown
 from knn_app.lessons.fields import LessonError, check_names, list_in, naming, text_in
 from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
 from knn_app.lessons.truth import verify
-from knn_app.links import parse, read_link
-from knn_app.pen import spots
-from knn_app.scene import Scene
+from knn_app.scene.links import parse, read_link
+from knn_app.scene.pen import spots
+from knn_app.scene.scene import Scene
+from knn_app.scene.viewport import Window
 from knn_app.settings import LANGUAGES
 from knn_app.text import catalogue
-from knn_app.viewport import Window
-from knn_app.views.wording.notices import notices
+from knn_app.wording.notices import notices
 
 BUILT_IN = Path(__file__).with_name("builtin")
 

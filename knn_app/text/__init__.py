@@ -1,4 +1,4 @@
-"""Every word that a visitor sees, in one TOML file a language."""
+"""Every word that a visitor sees, in a folder of TOML files for each language."""
 
 import tomllib
 from functools import cache
@@ -9,10 +9,11 @@ class Catalogue:
     """`say("vote.winner", name="B")` gives plain text; whoever shows it escapes it."""
 
     def __init__(self, lang: str) -> None:
-        source = files(__name__).joinpath(f"{lang}.toml").read_text(encoding="utf-8")
         self.entries: dict[str, str] = {
             f"{section}.{name}": text
-            for section, texts in tomllib.loads(source).items()
+            for topic in files(__name__).joinpath(lang).iterdir()
+            if topic.name.endswith(".toml")
+            for section, texts in tomllib.loads(topic.read_text(encoding="utf-8")).items()
             for name, text in texts.items()
         }
 

@@ -15,11 +15,11 @@ from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from knn_app.canvas import channel
-from knn_app.turns import Turns
-from knn_app.views.frame import FrameMaker
-from knn_app.visit import Visit
-from knn_app.workspace import Workspace
+from knn_app.hosts.streamlit import channel
+from knn_app.hosts.streamlit.scheduler import Scheduler
+from knn_app.hosts.streamlit.visit import Visit
+from knn_app.pages.frame_maker import FrameMaker
+from knn_app.session.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +124,7 @@ def test_the_sidebar_cuts_long_work_short(address):
 
 
 def test_any_number_of_long_frames_leave_room_for_a_quick_one():
-    turns, finish, in_lanes = Turns(seconds=0.01, lanes=2), threading.Event(), set()
+    turns, finish, in_lanes = Scheduler(seconds=0.01, lanes=2), threading.Event(), set()
 
     def long(checkpoint):
         time.sleep(0.02)

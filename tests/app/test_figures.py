@@ -8,7 +8,7 @@ from string import Formatter
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from frames import FrameMaker, frame_of, lines, picture, text, workspace_of
+from frames import FrameMaker, frame_of, lines, picture, send, text, workspace_of
 from PIL import ImageColor
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
@@ -133,7 +133,7 @@ def test_splits_stop_at_their_cells_and_thin_with_depth():
 def test_moving_the_query_recomputes_neither_regions_nor_points():
     workspace, frames = workspace_of(), FrameMaker()
     before = frames.make(workspace)
-    workspace.apply({"op": "query", "index": 0, "at": (1, 1), "live": True})
+    send(workspace, {"op": "query", "index": 0, "at": (1, 1), "live": True})
     after = frames.make(workspace)
     assert after["images"][0] is before["images"][0]
     assert after["data"] is before["data"]
@@ -146,7 +146,7 @@ def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
     frames.make(workspace)
     widths = []
     for live in (True, False):
-        workspace.apply({"op": "set", "name": "k", "value": 3, "live": live})
+        send(workspace, {"op": "set", "name": "k", "value": 3, "live": live})
         widths.append(picture(frames.make(workspace))[0].width)
     assert widths == [60, 300]
 

@@ -4,7 +4,17 @@ import re
 
 import numpy as np
 import pytest
-from frames import AWKWARD, FrameMaker, assert_valid, figure, frame_of, lines, text, workspace_of
+from frames import (
+    AWKWARD,
+    FrameMaker,
+    assert_valid,
+    figure,
+    frame_of,
+    lines,
+    send,
+    text,
+    workspace_of,
+)
 
 from knn_app.settings import DATA, LAST_STEP
 from knn_core import KDTree
@@ -98,7 +108,7 @@ def test_the_ring_measures_every_point():
 )
 def test_pointing_lights_the_same_node_in_both_views(at):
     workspace = workspace_of(page="build", data="six-points", split=3)
-    workspace.apply({"op": "point", "at": at})
+    send(workspace, {"op": "point", "at": at})
     frame = FrameMaker().make(workspace)
     assert labelled(frame, "build", "waiting pointed") == {"(5, 4)"}
     assert (boxes(frame, "pointed cell")[0][2], boxes(frame, "pointed split")[0][1]) == (7, 4)
@@ -107,8 +117,9 @@ def test_pointing_lights_the_same_node_in_both_views(at):
 
 def test_stepping_never_searches_again_and_a_large_tree_stays_legible(monkeypatch):
     workspace, frames = workspace_of(page="search", n=2000), FrameMaker()
-    workspace.apply(
-        {"op": "screen", "figure": "search-tree", "width": 530, "height": 330, "density": 1}
+    send(
+        workspace,
+        {"op": "screen", "figure": "search-tree", "width": 530, "height": 330, "density": 1},
     )
     frames.make(workspace)
     monkeypatch.delattr(KDTree, "trace")
@@ -127,7 +138,7 @@ def test_a_moved_query_starts_again_unless_the_end_is_shown():
     workspace = workspace_of(page="search", step=9)
     for step, after in ((9, 1), (LAST_STEP, LAST_STEP)):
         workspace.set("step", step)
-        workspace.apply({"op": "query", "index": 0, "at": (1, 1)})
+        send(workspace, {"op": "query", "index": 0, "at": (1, 1)})
         assert workspace.scene.settings.step == after
 
 

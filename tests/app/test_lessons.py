@@ -7,7 +7,7 @@ from html import unescape
 import numpy as np
 import pytest
 from driver import KNN_LAB
-from frames import FrameMaker, workspace_of
+from frames import FrameMaker, send, workspace_of
 from scipy import optimize, stats
 from scipy.spatial.distance import minkowski
 from sklearn.model_selection import PredefinedSplit, cross_val_score
@@ -18,9 +18,9 @@ from sklearn.preprocessing import StandardScaler
 from knn_app.lessons.fields import LessonError
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 from knn_app.lessons.truth import verify
-from knn_app.links import parse
+from knn_app.scene.links import parse
+from knn_app.session.workspace import Workspace
 from knn_app.settings import LANGUAGES
-from knn_app.workspace import Workspace
 from knn_core import hold_out, make_population, stratified_folds
 
 LESSONS = read_lessons()
@@ -129,7 +129,7 @@ def test_the_challenge_is_scored_live_and_can_be_won():
             cross = np.array([(0.2, 0), (-0.2, 0), (0, 0.2), (0, -0.2)]) + (side, row)  # noqa: RUF005
             extra = [(side + dx, row + 0.8) for dx in (-0.3, 0, 0.3)]
             for path, each in (([*cross.tolist(), *extra], label), ([(side, row)], 1 - label)):
-                workspace.apply({"op": "add", "path": path, "reach": 0, "label": each})
+                send(workspace, {"op": "add", "path": path, "reach": 0, "label": each})
     card = frames.make(workspace)["lesson"]
     assert "You did it" in card
     assert re.findall("<b>(.*?)</b>", card) == ["48", "24", "62.5%", "12.5%"]
@@ -137,27 +137,27 @@ def test_the_challenge_is_scored_live_and_can_be_won():
 
 def test_a_lesson_keeps_the_visitors_drawing_even_through_a_refresh():
     workspace = workspace_of([(1, 2), (3, 4)], [0, 1], k=7)
-    workspace.apply({"op": "lesson", "name": "near", "part": 2})
-    workspace.apply({"op": "guess", "choice": 0})
+    send(workspace, {"op": "lesson", "name": "near", "part": 2})
+    send(workspace, {"op": "guess", "choice": 0})
     frame = FrameMaker().make(workspace)
     assert frame["address"] == "lesson=near&part=2&revealed=1&v=1"
     assert "Not quite" in frame["lesson"]
-    workspace.apply({"op": "add", "path": [(0, 0)], "reach": 0, "label": 0})
+    send(workspace, {"op": "add", "path": [(0, 0)], "reach": 0, "label": 0})
     again = Workspace({})
-    again.apply({"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
+    send(again, {"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
     assert (again.place.part, again.scene.settings.p, len(again.scene.points)) == (2, 3, 3)
     for each in (workspace, again):
-        each.apply({"op": "leave"})
+        send(each, {"op": "leave"})
         assert (each.scene.points.X.tolist(), each.scene.settings.k) == ([[1, 2], [3, 4]], 7)
 
 
 @pytest.mark.parametrize("edit", [{"op": "leave"}, {"op": "lesson", "name": "near", "part": 1}])
 def test_points_drawn_during_a_lesson_can_be_brought_back(edit):
     workspace = workspace_of(lesson="challenge")
-    workspace.apply({"op": "add", "path": [(1, 2)], "reach": 0, "label": 0})
-    workspace.apply(edit)
+    send(workspace, {"op": "add", "path": [(1, 2)], "reach": 0, "label": 0})
+    send(workspace, edit)
     assert "Bring them back" in FrameMaker().make(workspace)["over"]
-    workspace.apply({"op": "bring_back"})
+    send(workspace, {"op": "bring_back"})
     assert workspace.scene.points.X.tolist() == [[1, 2]]
 
 

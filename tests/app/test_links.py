@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from knn_app.links import read_link, write_link
+from knn_app.scene.links import read_link, write_link
 from knn_app.settings import DATA, KINDS, Choice, Number, Settings
 from knn_app.text import catalogue
-from knn_app.views.wording.notices import notices
+from knn_app.wording.notices import notices
 
 
 def read(link):

@@ -10,8 +10,8 @@ from driver import KNN_LAB, free_port, knn_lab, serving
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from knn_app import cli, deployment
-from knn_app.canvas import assets, channel
+from knn_app import cli
+from knn_app.hosts.streamlit import assets, channel, deployment
 
 # Runs the command with every outgoing connection or name look-up blocked and written down.
 WATCHED = """

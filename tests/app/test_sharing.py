@@ -13,15 +13,15 @@ from html import unescape
 import numpy as np
 import pytest
 from driver import CHECKOUT
-from frames import FrameMaker, assert_valid, download, figure, text, upload, workspace_of
+from frames import FrameMaker, assert_valid, download, figure, send, text, upload, workspace_of
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knn_app.drawings import to_text
-from knn_app.links import parse
+from knn_app.scene.drawings import to_text
+from knn_app.scene.links import parse
+from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
-from knn_app.workspace import Workspace
 
 SAMPLES = CHECKOUT / "tests" / "samples"
 NAMES = ["01", "None", "甲", "<b>a</b>", "=1+1", "'=x", "-1", 'a,"b";c', "@home", "+1"]
@@ -43,8 +43,8 @@ def edited(**link):
     workspace = workspace_of(**link)
     first = workspace.scene.points.X[:2].tolist() or [(0, 0)]
     for op, path in (("erase", first[:1]), ("relabel", first[-1:]), ("add", [(0.123456, -2)])):
-        workspace.apply({"op": op, "path": path, "reach": 0.01, "label": 4})
-    workspace.apply({"op": "query", "index": 0, "at": (1 / 3, 0.5)})
+        send(workspace, {"op": op, "path": path, "reach": 0.01, "label": 4})
+    send(workspace, {"op": "query", "index": 0, "at": (1 / 3, 0.5)})
     return workspace
 
 
@@ -56,12 +56,12 @@ def essence(scene):
 
 def opened(link):
     workspace = Workspace({})
-    workspace.apply({"op": "restore", "links": [link]})
+    send(workspace, {"op": "restore", "links": [link]})
     return workspace
 
 
 def shared(workspace, frames=None, **panel):
-    workspace.apply({"op": "panel", "name": "share", "base": "http://127.0.0.1:8501/"} | panel)
+    send(workspace, {"op": "panel", "name": "share", "base": "http://127.0.0.1:8501/"} | panel)
     over = (frames or FrameMaker()).make(workspace)["over"]
     link = re.search('readonly value="(.*?)"', over)
     return link and unescape(link[1]), over
@@ -199,7 +199,7 @@ def test_loading_is_standardised_and_can_be_undone():
     before = workspace.scene
     upload(workspace, MINE)
     assert (workspace.scene.settings.standardize, len(workspace.scene.points)) == (True, 60)
-    workspace.apply({"op": "undo"})
+    send(workspace, {"op": "undo"})
     assert (workspace.scene.points, workspace.scene.settings.standardize) == (before.points, False)
 
 
@@ -209,7 +209,7 @@ def test_short_chinese_labels_in_gbk(lang):
     upload(workspace, ("x,y,label\n" + "1.5,2,好瓜\n3,4,坏瓜\n" * 9).encode("gbk"))
     if lang == "en":  # these bytes are also accented letters, so here the visitor may have to say
         assert 'name="encoding"' in FrameMaker().make(workspace)["html"]
-        workspace.apply({"op": "encoding", "value": "gb18030"})
+        send(workspace, {"op": "encoding", "value": "gb18030"})
     assert workspace.scene.dataset.named_classes == ("坏瓜", "好瓜")
 
 
@@ -219,12 +219,12 @@ def test_each_set_of_own_points_is_offered_back_and_survives_a_refresh():
     upload(workspace, MINE)
     workspace.set("data", "six-points")
     assert "Bring them back" in FrameMaker().make(workspace)["over"]
-    workspace.apply({"op": "add", "path": [(1, 1)], "reach": 0, "label": 0})
+    send(workspace, {"op": "add", "path": [(1, 1)], "reach": 0, "label": 0})
     again = Workspace({})
-    again.apply({"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
-    again.apply({"op": "undo"})
+    send(again, {"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
+    send(again, {"op": "undo"})
     assert (len(again.scene.points), again.scene.dataset.private) == (60, True)
-    again.apply({"op": "undo"})
+    send(again, {"op": "undo"})
     assert essence(again.scene)[1] == drawn
 
 
@@ -243,9 +243,9 @@ def test_a_table_with_unusable_defaults_waits_for_other_columns():
         200,
         True,
     )
-    workspace.apply({"op": "column", "name": "label", "value": "2"})
+    send(workspace, {"op": "column", "name": "label", "value": "2"})
     assert (len(workspace.scene.points), workspace.notices) == (30, [])
-    workspace.apply({"op": "column", "name": "x", "value": "1"})
+    send(workspace, {"op": "column", "name": "x", "value": "1"})
     assert workspace.scene.dataset.axes == ("b", "a")
 
 
@@ -262,7 +262,7 @@ def test_names_stay_text_on_every_page(page):
 def workspace_at(workspace, page):
     moved = workspace_of(page=page)
     moved.scene = workspace.scene.with_setting("page", page)
-    moved.apply({"op": "fit"})
+    send(moved, {"op": "fit"})
     return moved
 
 

@@ -6,10 +6,10 @@ from html import unescape
 
 import numpy as np
 import pytest
-from frames import FrameMaker, upload, workspace_of
+from frames import FrameMaker, send, upload, workspace_of
 
-from knn_app.analysis.memo import Shelf
-from knn_app.pen import TOOLS
+from knn_app.analysis.memo import Memos
+from knn_app.scene.pen import TOOLS
 from knn_app.settings import DATA
 
 TABLE = "a,b,c,class\n" + "".join(f"{i % 7},{i * 1e3},{i % 2},{'xyz'[i % 3]}\n" for i in range(25))
@@ -79,8 +79,9 @@ def test_a_random_walk_over_every_control_raises_nothing(seed):
         )
         pages.add(workspace.scene.settings.page)
         for name in re.findall('data-figure="(.*?)"', frame["html"]):
-            workspace.apply(
-                {"op": "screen", "figure": name, "width": 200, "height": 150, "density": 1}
+            send(
+                workspace,
+                {"op": "screen", "figure": name, "width": 200, "height": 150, "density": 1},
             )
         if rng.random() < 0.03:
             upload(workspace, TABLE, rng.choice(["open", "classify"]))
@@ -89,14 +90,14 @@ def test_a_random_walk_over_every_control_raises_nothing(seed):
         group = groups[rng.integers(len(groups))]
         chosen = group[rng.integers(len(group))]
         for edit in chosen if isinstance(chosen, list) else [chosen]:
-            workspace.apply(edit)
+            send(workspace, edit)
     assert len(pages) >= 4
 
 
 def test_the_undo_history_is_bounded_in_points_and_tables():
     workspace = workspace_of(n=19_000)
     for x in range(60):
-        workspace.apply({"op": "add", "path": [(x, 0)], "reach": 0, "label": 0})
+        send(workspace, {"op": "add", "path": [(x, 0)], "reach": 0, "label": 0})
     assert 20 < len(workspace.history.past) < 40
     for _ in range(5):
         upload(workspace, TABLE)
@@ -104,7 +105,7 @@ def test_the_undo_history_is_bounded_in_points_and_tables():
 
 
 def test_only_recent_visitors_keep_their_memos():
-    shelf = Shelf(most=2, seconds=60)
+    shelf = Memos(most=2, seconds=60)
     first, second = shelf.take("a"), shelf.take("b")
     assert shelf.take("a") is first
     shelf.take("c")

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from knn_app.views.widgets import Widgets
+from knn_app.hosts.streamlit.widgets import Widgets
 
 
 class Superseded(Exception):

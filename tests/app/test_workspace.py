@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from frames import send
 
+from knn_app.pages.frame_maker import FrameMaker
+from knn_app.scene.viewport import Viewport
+from knn_app.session.workspace import Workspace
 from knn_app.settings import Settings
-from knn_app.viewport import Viewport
-from knn_app.views.frame import FrameMaker
-from knn_app.workspace import Workspace
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def blank():
 
 
 def use(workspace, op, *path, label=0, reach=0.2, **more):
-    workspace.apply({"op": op, "path": path, "label": label, "reach": reach, **more})
+    send(workspace, {"op": op, "path": path, "label": label, "reach": reach, **more})
 
 
 def points(workspace):
@@ -43,16 +44,16 @@ def test_a_drag_keeps_its_point_as_it_passes_others_and_is_one_undo_step(blank):
     for x in (0.5, 1, 2):
         use(blank, "move", (x, 0), start=(0.1, 0), orAdd=False, gesture=1)
     assert points(blank) == [(2, 0, 0), (1, 0, 0)]
-    blank.apply({"op": "undo"})
+    send(blank, {"op": "undo"})
     assert points(blank) == [(0, 0, 0), (1, 0, 0)]
-    blank.apply({"op": "redo"})
+    send(blank, {"op": "redo"})
     assert points(blank) == [(2, 0, 0), (1, 0, 0)]
 
 
 def test_undo_during_a_drag_ends_it(blank):
     use(blank, "add", (0, 0))
     use(blank, "move", (3, 3), start=(2, 2), orAdd=True, gesture=1)
-    blank.apply({"op": "undo"})
+    send(blank, {"op": "undo"})
     use(blank, "move", (4, 4), start=(2, 2), orAdd=True, gesture=1)
     assert (points(blank), blank.notices) == ([(0, 0, 0)], [])
 
@@ -68,14 +69,14 @@ def test_spray_stays_inside_the_brush(blank):
 
 def test_an_edit_that_changes_nothing_is_not_an_undo_step(blank):
     use(blank, "erase", (0, 0))
-    blank.apply({"op": "clear"})
+    send(blank, {"op": "clear"})
     assert not blank.history.past
 
 
 def test_undo_is_about_points_and_leaves_k_alone(blank):
     use(blank, "add", (0, 0))
     blank.set("k", 7)
-    blank.apply({"op": "undo"})
+    send(blank, {"op": "undo"})
     assert (points(blank), blank.scene.settings.k) == ([], 7)
 
 
@@ -86,7 +87,7 @@ def test_new_data_says_that_it_replaced_a_drawing_and_can_be_undone(name, value)
     drawn = workspace.scene
     workspace.set(name, value)
     assert workspace.notices == ["notice.edits_replaced"]
-    workspace.apply({"op": "undo"})
+    send(workspace, {"op": "undo"})
     assert workspace.scene == drawn
 
 
@@ -96,7 +97,7 @@ def test_undoing_a_change_of_data_keeps_the_other_settings():
     chosen = {"k": 7, "p": 1, "weights": "distance", "tree": True, "page": "curve"}
     for name, value in chosen.items():
         workspace.set(name, value)
-    workspace.apply({"op": "undo"})
+    send(workspace, {"op": "undo"})
     assert workspace.scene.settings == Settings(**chosen)
 
 
@@ -113,10 +114,10 @@ def test_a_replaced_drawing_stays_on_offer_and_survives_a_refresh(blank):
     blank.set("data", "rings")
     assert blank.notices == ["notice.edits_replaced"]
     parts, after = FrameMaker().make(blank), Workspace({})
-    after.apply({"op": "restore", "links": parts["kept"]})
+    send(after, {"op": "restore", "links": parts["kept"]})
     assert after.scene.settings == blank.scene.settings
-    after.apply({"op": "undo"})
-    blank.apply({"op": "bring_back"})
+    send(after, {"op": "undo"})
+    send(blank, {"op": "bring_back"})
     assert points(after) == points(blank) == [(0.1, 1 / 3, 9)]
 
 
@@ -126,18 +127,18 @@ def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():
     drawn = workspace.scene
     for seed in range(1, 300):
         workspace.set("seed", seed)
-    workspace.apply({"op": "undo"})
+    send(workspace, {"op": "undo"})
     assert workspace.scene == drawn
 
 
 def test_the_view_holds_still_until_it_is_reset(blank):
     before = blank.view.window
     use(blank, "add", (50, 50))
-    blank.apply({"op": "undo"})
-    blank.apply({"op": "redo"})
+    send(blank, {"op": "undo"})
+    send(blank, {"op": "redo"})
     assert blank.view.window == before
-    blank.apply({"op": "screen", "figure": "playground", "width": 600, "height": 500, "density": 1})
-    blank.apply({"op": "fit"})
+    send(blank, {"op": "screen", "figure": "playground", "width": 600, "height": 500, "density": 1})
+    send(blank, {"op": "fit"})
     assert Viewport(blank.view.window, blank.view.screens["playground"]).shows(blank.scene.points.X)
 
 
@@ -168,6 +169,6 @@ def test_the_point_limit_is_a_message():
 def test_a_bad_edit_gets_a_message_and_loses_nothing(edit):
     workspace = Workspace({})
     before = workspace.scene
-    workspace.apply(edit)
+    send(workspace, edit)
     assert workspace.scene is before
     assert len(workspace.notices) == 1

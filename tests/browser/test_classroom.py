@@ -46,7 +46,7 @@ def test_a_lesson_leaves_the_drawing_alone(visit):
 
 def test_a_lecturers_folder_takes_the_place_of_the_lessons(visit, tmp_path):
     example = re.search(
-        r"```toml\n(.*?)```", (CHECKOUT / "docs/teaching.md").read_text("utf-8"), re.S
+        r"```toml\n(.*?)```", (CHECKOUT / "docs/lessons.md").read_text("utf-8"), re.S
     )
     (tmp_path / "mine.toml").write_text(example[1], encoding="utf-8")
     port = free_port()

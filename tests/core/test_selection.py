@@ -17,8 +17,8 @@ from knn_core import (
     make_population,
     stratified_folds,
 )
-from knn_core.folds import bootstrap
-from knn_core.selection import variance_and_bias
+from knn_core.selection.curves import variance_and_bias
+from knn_core.selection.folds import bootstrap
 
 
 @pytest.mark.parametrize("kind", KINDS)

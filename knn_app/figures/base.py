@@ -1,0 +1,72 @@
+"""What all figures share: the size, the type and the look of an axis."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knn_app.figures.style import INK
+from knn_app.scene.viewport import Screen
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+
+def figure(screen: Screen, traces: list[Trace], **layout: Any) -> Figure:
+    return {
+        "data": traces,
+        "layout": {
+            "width": screen.width,
+            "height": screen.height,
+            "margin": screen.margin._asdict() | {"autoexpand": False},
+            "font": {"family": "Source Sans, sans-serif", "size": 15, "color": INK},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "showlegend": False,
+        }
+        | layout,
+    }
+
+
+def axis(title: str, limits: Sequence[float], **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 4, "font": {"size": 16}},
+        "type": "linear",
+        "range": list(limits),
+        "showgrid": False,
+        "gridcolor": "#e6e9ef",
+        "zeroline": False,
+        "showline": True,
+        "linecolor": "#aab2c0",
+        "ticks": "outside",
+        "ticklen": 3,
+        "tickcolor": "#aab2c0",
+    } | more
+
+
+def line_trace(name: str, x: ArrayLike, y: ArrayLike, colour: str, **line: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines" if np.size(x) > 12 else "lines+markers",
+        "name": name,
+        "x": np.asarray(x).tolist(),
+        "y": np.asarray(y).tolist(),
+        "line": {"color": colour, "width": 3, "simplify": False} | line,
+    }
+
+
+def label(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:
+    """An annotation. Plotly reads tags in it, so it is only for the app's own words."""
+    return {"text": text, "x": x, "y": y, "showarrow": False} | style
+
+
+def to_pixels(layout: dict[str, Any], name: str, values: ArrayLike) -> list[float]:
+    """Where values of the "x" or "y" axis are, in pixels from the figure's top left corner."""
+    margin, scale = layout["margin"], layout[f"{name}axis"]
+    ends = {
+        "x": (margin["l"], layout["width"] - margin["r"]),
+        "y": (layout["height"] - margin["b"], margin["t"]),
+    }[name]
+    places = np.log10(values) if scale["type"] == "log" else np.asarray(values)
+    return [round(float(pixel), 2) for pixel in np.interp(places, scale["range"], ends)]

@@ -1,0 +1,1 @@
+"""What carries edits to the engine and frames back. Nothing else knows a server or Streamlit."""

@@ -1,0 +1,86 @@
+"""What the pages on choosing k share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from knn_app.analysis.maps import Mapper
+from knn_app.analysis.models import fit
+from knn_app.analysis.resampling import Scatter, bayes_boundary
+from knn_app.analysis.tuning import Tuning, can_tune, split_of, tune
+from knn_app.figures import overlays
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.regions import boundaries_image, region_image
+from knn_app.figures.style import marker_size
+from knn_app.pages.frame import Frame
+from knn_app.scene.datasets import Points
+from knn_app.scene.viewport import AXES, Margin, Viewport
+from knn_app.wording import choosing as wording
+from knn_core import Population
+from knn_core.arrays import Ints
+
+Values = dict[str, Any]  # for a page's template
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A plane that shows the regions of some training points."""
+
+    name: str
+    train: Points
+    k: int
+    held_out: Points | None = None
+    margin: Margin = AXES
+    missed: Ints | None = None  # rows of `held_out` to ring
+    others: Scatter | None = None
+
+
+def three_ks(tuning: Tuning, k: int) -> dict[str, int]:
+    return {"small": 1, "chosen": k, "large": tuning.large_k}
+
+
+def draw_panel(frame: Frame, panel: Panel) -> None:
+    viewport = frame.view.viewport(panel.name, panel.margin)
+    if not viewport:
+        return
+    memo, population = frame.memo.within(panel.name), frame.scene.population
+    size = marker_size(len(frame.scene.points), viewport.screen.magnification)
+    images, shapes = [], []
+    if panel.others:
+        images.append(memo(boundaries_image, panel.others))
+    else:
+        model = memo(fit, panel.train, panel.k, frame.settings.rules)
+        images.append(memo(region_image, memo(Mapper).map(model, viewport, 0, frame.view.live)))
+    if panel.held_out and panel.missed is not None:
+        shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
+    elif population and frame.settings.bayes:
+        shapes += memo(_bayes_lines, population, viewport)
+    opacity = 0.45 if panel.others or panel.missed is not None else 1
+    traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
+    frame.draw(
+        panel.name, plane_figure(viewport, frame.axis_titles, traces, images, shapes), k=panel.k
+    )
+
+
+def _bayes_lines(population: Population, viewport: Viewport) -> list[overlays.Shape]:
+    return overlays.bayes_lines(bayes_boundary(population, viewport))
+
+
+def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> None:
+    split = split_of(frame.scene, frame.memo)
+    frame.training_points = n = len(split.train)
+    if not can_tune(frame.scene, frame.memo):
+        frame.write_hint(frame.say("curve.one_class" if n else "curve.empty"))
+        return
+    k, tuning = min(frame.settings.k, n), tune(frame.scene, frame.memo, frame.task)
+    values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, n)}
+    values |= {"notes": wording.notes(frame.scene, tuning, frame.say)} | page(frame, tuning, k)
+    layouts = (frame.parts[f"{name}.layout"] for name in frame.figures)
+    shapes = [shape for layout in layouts for shape in layout["shapes"] if shape["type"] == "path"]
+    values["has_boundary"] = any(shape["name"] == "bayes" for shape in shapes)
+    frame.write(f"choosing/{frame.settings.page}", **values)
+
+
+def _next_in_sweep(k: int, n: int) -> int | None:
+    """Even steps along the log axis, on odd k so that two classes do not flicker with ties."""
+    return min(n, max(k + 1, round(1.15 * k)) | 1) if k < n else None

@@ -1,0 +1,22 @@
+"""A small k, the chosen k and a large k, side by side."""
+
+from knn_app.analysis.tuning import Tuning
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel, three_ks
+from knn_app.pages.frame import Frame
+from knn_app.scene.viewport import BARE
+from knn_app.wording import choosing as wording
+
+
+def compose(frame: Frame) -> None:
+    compose_with(_compare, frame)
+
+
+def _compare(frame: Frame, tuning: Tuning, k: int) -> Values:
+    split, panels = tuning.split, three_ks(tuning, k)
+    for name, each in panels.items():
+        draw_panel(frame, Panel(f"compare-{name}", split.train, each, split.held_out, BARE))
+    errors = {name: tuning.at(each) for name, each in panels.items()}
+    return {
+        "panels": errors,
+        "caption": wording.side_by_side(list(errors.values()), tuning.curve, frame.say),
+    }

@@ -1,0 +1,20 @@
+"""Error against k, beside the regions at the chosen k."""
+
+from knn_app.analysis.tuning import Tuning
+from knn_app.figures.curves import CURVE_MARGIN, curve_figure
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
+from knn_app.pages.frame import Frame
+from knn_app.wording import choosing as wording
+
+
+def compose(frame: Frame) -> None:
+    compose_with(_curve, frame)
+
+
+def _curve(frame: Frame, tuning: Tuning, k: int) -> Values:
+    draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
+    if screen := frame.view.screen("errors", CURVE_MARGIN):
+        frame.draw("errors", curve_figure(tuning, k, screen, frame.say))
+    return {
+        "caption": wording.on_the_curve(tuning, k, frame.settings.weights == "distance", frame.say)
+    }

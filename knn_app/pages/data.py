@@ -1,0 +1,74 @@
+"""Your data: open a table, choose its columns, and classify a second one."""
+
+from typing import Any
+
+import numpy as np
+
+from knn_app.analysis.maps import Mapper
+from knn_app.analysis.models import fit
+from knn_app.analysis.predictions import predict_table
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.regions import region_image
+from knn_app.figures.style import marker_size
+from knn_app.files.grid import CODE_PAGES
+from knn_app.pages.frame import Frame
+from knn_app.problems import Problem
+from knn_app.scene.datasets import Points, Source
+from knn_core import KNNClassifier
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 30
+_LISTED_LINES = 200
+
+
+def compose(frame: Frame) -> None:
+    scene, workspace, memo, settings = frame.scene, frame.workspace, frame.memo, frame.settings
+    model = memo(fit, scene.points, settings.k, settings.rules) if len(scene.points) else None
+    predicted, second, trouble = None, None, None
+    if model and workspace.unlabelled:
+        question = model, workspace.unlabelled, scene.dataset.axes
+        try:
+            found = memo(predict_table, *question, progress=frame.task("classify"))
+            predicted, second = found.points, found.rows
+        except Problem as problem:
+            trouble = problem.tell(frame.say)
+
+    _draw(frame, model, predicted)
+    source = workspace.source
+    frame.write(
+        "data",
+        source=source,
+        is_draft=bool(workspace.draft),
+        preview=source and _preview(source),
+        sizes=_sizes(scene.points),
+        second=second,
+        predicted=predicted and _sizes(predicted),
+        trouble=trouble,
+        code_pages=CODE_PAGES,
+        listed=_LISTED_LINES,
+        can_undo=bool(workspace.history.past),
+    )
+
+
+def _draw(frame: Frame, model: KNNClassifier | None, predicted: Points | None) -> None:
+    points, memo = frame.scene.points, frame.memo
+    if viewport := frame.view.viewport("data"):
+        size = marker_size(len(points) + len(predicted or ()), viewport.screen.magnification)
+        traces = memo(point_traces, points, size, 0.45 if predicted else 1, predicted)
+        regions = memo(Mapper).map(model, viewport, 0, frame.view.live) if model else None
+        images = [memo(region_image, regions)] if regions else []
+        figure = plane_figure(viewport, frame.axis_titles, traces, images, [])
+        frame.draw("data", figure, k=frame.settings.k)
+
+
+def _preview(source: Source) -> dict[str, Any]:
+    """The first rows. The chosen columns come first, so that they are in view."""
+    chosen = {
+        column: role for role, column in source.choice._asdict().items() if column is not None
+    }
+    columns = list(dict.fromkeys([*chosen, *range(len(source.table.names))]))[:_PREVIEW_COLUMNS]
+    return {"columns": columns, "roles": chosen, "rows": source.table.rows[:_PREVIEW_ROWS]}
+
+
+def _sizes(points: Points) -> list[tuple[int, int]]:
+    labels, counts = np.unique(points.y, return_counts=True)
+    return list(zip(labels.tolist(), counts.tolist(), strict=True))

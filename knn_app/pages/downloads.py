@@ -1,0 +1,64 @@
+"""Making the file that a visitor has asked for."""
+
+import base64
+import copy
+from collections.abc import Callable
+from typing import Any
+
+from knn_app.analysis.memo import Memo
+from knn_app.analysis.models import fit
+from knn_app.analysis.predictions import predict_table
+from knn_app.analysis.tuning import can_tune, split_of, tune
+from knn_app.exports import tables
+from knn_app.exports.pictures import SLIDE, for_a_slide
+from knn_app.exports.scripts import LIBRARIES, script
+from knn_app.pages.frame import Frame
+from knn_app.problems import Problem
+from knn_app.scene.pen import Edit
+from knn_app.scene.scene_files import write_scene
+from knn_app.session.view import View
+from knn_app.settings import CHAPTERS
+
+
+def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
+    """A file's name, with its content or with a figure for the browser to render."""
+    kind = wanted.get("kind")
+    if kind in ("png", "svg") and wanted.get("figure") in frame.figures:
+        figure = _large(wanted["figure"], frame, compose)
+        return {"name": f"knn-{wanted['figure']}.{kind}", "figure": figure, "format": kind}
+    name, content = _file(kind, frame)
+    return {"name": name, "content": base64.b64encode(content).decode()}
+
+
+def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
+    scene, memo, table = frame.scene, frame.memo, frame.workspace.unlabelled
+    if kind == "scene":
+        return "knn-scene.json", write_scene(scene)
+    if kind == "points":
+        return "knn-points.csv", tables.points_csv(scene)
+    if kind == "curve" and can_tune(scene, memo):
+        return "knn-errors.csv", tables.curve_csv(tune(scene, memo, frame.task))
+    if kind in LIBRARIES and len(scene.points):
+        if scene.settings.page in CHAPTERS["choosing"]:  # there, held-out points do not vote
+            scene = scene.with_points(split_of(scene, memo).train)
+        return f"knn_with_{kind}.py", script(scene, str(kind))
+    if kind == "predictions" and table and len(scene.points):
+        model = memo(fit, scene.points, frame.settings.k, frame.settings.rules)
+        found = memo(
+            predict_table, model, table, scene.dataset.axes, progress=frame.task("classify")
+        )
+        return "knn-predictions.csv", tables.predictions_csv(
+            table, found, scene.dataset.class_names
+        )
+    raise Problem("nothing_to_export")
+
+
+def _large(name: str, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
+    """The figure drawn again at a slide's size, whatever the size of this screen."""
+    workspace = copy.copy(frame.workspace)
+    workspace.view = View(workspace.view.window, {name: SLIDE})
+    again = Frame(workspace, Memo(), frame.report)
+    compose(again)
+    layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
+    figure = {"data": again.parts[f"{name}.data"], "layout": layout}
+    return for_a_slide(figure, again.titles.get(name, ""), frame.names, frame.say)

@@ -1,0 +1,119 @@
+"""One frame in the making: a page writes its HTML and draws its figures here."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from knn_app.analysis.memo import Memo
+from knn_app.figures.base import Figure
+from knn_app.figures.dark import darkened, toned
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
+from knn_app.problems import abridged
+from knn_app.scene.viewport import Viewport, Window
+from knn_app.session.workspace import Workspace
+from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
+from knn_app.text import catalogue, numbers
+from knn_app.wording.vote import class_names, class_titles
+from knn_core.selection import Progress
+
+Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
+
+_ZOOM_IN, _ZOOM_OUT = 1000, 8  # how far the view may be from one that fits the data
+
+templates = Environment(
+    loader=PackageLoader("knn_app.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.globals |= {
+    "chapters": CHAPTERS,
+    "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
+    "log": np.log,
+}
+templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
+
+
+@cache
+def _colours(dark: bool) -> dict[str, Any]:
+    tables = {"curves": CURVES, "methods": METHODS, "states": STATES}
+    return {"looks": [look._replace(colour=toned(look.colour, dark)) for look in LOOKS]} | {
+        name: {key: toned(colour, dark) for key, colour in table.items()}
+        for name, table in tables.items()
+    }
+
+
+class Frame:
+    def __init__(self, workspace: Workspace, memo: Memo, report: Report) -> None:
+        self.workspace, self.memo, self.report = workspace, memo, report
+        self.scene, self.settings = workspace.scene, workspace.scene.settings
+        self.view = workspace.view
+        self.say = catalogue(self.settings.lang)
+        self.axis_titles = [
+            self.say(f"axis.{name}") if self.settings.data in MEASURED else abridged(name, 50)
+            for name in self.scene.dataset.axes
+        ]
+        self.training_points = len(self.scene.points)
+        self.names = class_names(self.scene, self.say)
+        self.result = ""  # what a screen reader is told
+        self.parts: dict[str, Any] = {}
+        self.figures: list[str] = []
+        self.titles: dict[str, str] = {}  # of figures, for export
+
+    def task(self, name: str) -> Progress:
+        return partial(self.report, self.say(f"task.{name}"))
+
+    def draw(
+        self, name: str, figure: Figure, movable: Viewport | None = None, k: int | None = None
+    ) -> None:
+        """Put a figure in the holder of this name. A `movable` plane can be panned and zoomed.
+
+        `k` is that of the regions, for the title of an exported picture.
+        """
+        if k:
+            self.titles[name] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
+        pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
+        if self.view.dark:
+            data = self.memo.within(name)(darkened, pieces["data"])
+            pieces |= {"data": data, "layout": darkened(pieces["layout"])}
+        if movable:
+            fitted = Viewport(Window.around(self.scene), movable.screen).unit
+            limits = [fitted / _ZOOM_IN, fitted * _ZOOM_OUT]
+            pieces["view"] = {
+                "centre": movable.window.centre,
+                "unit": movable.unit,
+                "stretch": movable.window.stretch,
+                "limits": limits,
+            }
+        self.figures.append(name)
+        self.parts |= {f"{name}.{piece}": content for piece, content in pieces.items()}
+
+    def write_hint(self, hint: str) -> None:
+        """Instead of a page that these points are not enough for."""
+        if viewport := self.view.viewport("unready"):
+            size = marker_size(len(self.scene.points), viewport.screen.magnification)
+            traces = point_traces(self.scene.points, size)
+            self.draw("unready", plane_figure(viewport, self.axis_titles, traces, [], []))
+        self.write("unready", hint=hint)
+
+    def write(self, template: str, **values: Any) -> None:
+        self.result = self.result or values.get("caption") or values.get("hint", "")
+        self.parts["html"] = self.render(template, **values)
+
+    def render(self, template: str, **values: Any) -> str:
+        return templates.get_template(f"{template}.html").render(
+            say=self.say,
+            scene=self.scene,
+            settings=self.settings,
+            names=self.names,
+            **_colours(self.view.dark),
+            titles=class_titles(self.scene, self.say),
+            n=self.training_points,
+            **values,
+        )

@@ -1,0 +1,28 @@
+"""Cross-validation error over k and p together."""
+
+from knn_app.analysis.tuning import Tuning, error_grid
+from knn_app.figures.curves import GRID_MARGIN, grid_figure
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
+from knn_app.pages.frame import Frame
+from knn_app.scene.viewport import BARE
+from knn_app.wording import choosing as wording
+
+
+def compose(frame: Frame) -> None:
+    compose_with(_grid, frame)
+
+
+def _grid(frame: Frame, tuning: Tuning, k: int) -> Values:
+    settings, split, curve = frame.settings, tuning.split, tuning.curve
+    question = split, settings.rules._replace(p=2), tuning.folds
+    errors = frame.memo(error_grid, *question, progress=frame.task("grid"))
+    draw_panel(frame, Panel("grid", split.train, k, split.held_out, BARE))
+    if screen := frame.view.screen("heat", GRID_MARGIN):
+        frame.draw("heat", grid_figure(errors, k, settings.p, screen, frame.say))
+    counted_k = min(k, len(curve.k))
+    return {
+        "counted_k": counted_k,
+        "classes": curve.classes.tolist(),
+        "confusion": curve.confusion(counted_k).tolist(),
+        "caption": wording.over_k_and_p(errors, curve, frame.say),
+    }

@@ -1,0 +1,101 @@
+"""The playground: place points, pick k and p, and see what the neighbours decide."""
+
+from typing import Any
+
+import numpy as np
+
+from knn_app.analysis.playground import Results, study
+from knn_app.analysis.stepping import Partition
+from knn_app.figures import cells, overlays
+from knn_app.figures.base import Figure
+from knn_app.figures.plane import plane_figure, point_traces
+from knn_app.figures.regions import region_image
+from knn_app.figures.style import marker_size
+from knn_app.pages.frame import Frame
+from knn_app.scene.viewport import Viewport
+from knn_app.settings import MAX_CLASSES
+from knn_app.wording.playground import caption
+from knn_app.wording.vote import class_titles, verdict
+from knn_core import Explanation
+
+_LISTED_NEIGHBORS = 50
+
+
+def compose(frame: Frame) -> None:
+    scene, workspace, viewport = frame.scene, frame.workspace, frame.view.viewport("playground")
+    results = study(scene, viewport, workspace.view.live, frame.memo, frame.task("mistakes"))
+    if viewport:
+        frame.draw(
+            "playground", _figure(frame, results, viewport), movable=viewport, k=frame.settings.k
+        )
+    sizes = np.bincount(scene.points.y, minlength=len(scene.dataset.named_classes)).tolist()
+    vote = vote_panel(frame, results.votes[scene.active]) if results.votes else None
+    if vote:
+        name = class_titles(scene, frame.say)[vote["winner"]]
+        frame.result = frame.say(
+            "vote.said", k=scene.settings.k, name=name, verdict=vote["verdict"]
+        )
+    frame.write(
+        "playground",
+        class_sizes=sizes,
+        can_add_class=len(sizes) < MAX_CLASSES,
+        can_undo=bool(workspace.history.past),
+        can_redo=bool(workspace.history.future),
+        caption=caption(scene, results, frame.axis_titles, frame.say),
+        tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
+        vote=vote,
+    )
+
+
+def vote_panel(frame: Frame, vote: Explanation) -> dict[str, Any]:
+    k, total = len(vote.rows), sum(vote.tally.values())
+    ranks = first_and_last(k, _LISTED_NEIGHBORS)
+    columns = vote.rows + 1, vote.labels, vote.distances, vote.weights
+    return {
+        "winner": vote.winner,
+        "tied": bool(vote.tied),
+        "verdict": verdict(frame.scene, vote, frame.say),
+        "tally": [(label, votes, votes / total) for label, votes in vote.tally.items()],
+        "neighbors": [(rank + 1, *(column[rank] for column in columns)) for rank in ranks],
+        "unlisted": k - len(ranks),
+    }
+
+
+def first_and_last(count: int, first: int) -> list[int]:
+    """The ranks, from 0, that a short list shows."""
+    return [*range(min(count - 1, first)), count - 1] if count else []
+
+
+def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
+    """A part that has not changed is the same object as in the last frame."""
+    scene, settings, memo = frame.scene, frame.settings, frame.memo
+    size, shapes = marker_size(len(scene.points), viewport.screen.magnification), []
+    if results.tree:
+        shapes += memo(_splits, results.tree, viewport)
+    if settings.mistakes and results.mistakes is not None:
+        shapes += overlays.mistake_rings(scene.points, results.mistakes, size, viewport.pixel)
+    for index, query in enumerate(scene.queries):
+        vote, active = results.votes[index] if results.votes else None, index == scene.active
+        if vote and settings.circle:
+            shapes.append(
+                overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
+            )
+            shapes += overlays.neighbor_lines(query, scene.points[vote.rows])
+        shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
+    images = [memo(region_image, results.map)] if results.map else []
+    # The browser shows a dragged point at the pointer, so Plotly need not redraw the others.
+    lifted = frame.workspace.pen.lifted
+    points, lifted_row = (lifted.among, lifted.row) if lifted else (scene.points, -1)
+    traces = memo(point_traces, points, size, 1, None, lifted_row)
+    drawn = plane_figure(viewport, frame.axis_titles, traces, images, shapes)
+    # A worked example is checked by hand, so its points show their coordinates.
+    place = frame.workspace.place
+    worked = settings.data in ("four-points", "six-points") or (place and not place.step.goals)
+    drawn["layout"]["annotations"] = (
+        memo(overlays.coordinate_labels, scene.points, size) if worked else []
+    )
+    return drawn
+
+
+def _splits(parts: Partition, viewport: Viewport) -> list[overlays.Shape]:
+    return cells.splits(parts, parts.rows, viewport)

@@ -1,0 +1,1 @@
+"""The scene: its points, the tools that change it, its history, and its links and files."""

@@ -1,0 +1,135 @@
+"""Scenes as addresses that a person can read and type: ?data=moons&n=200&k=15&p=2
+
+Drawn points follow as #points=…. A browser keeps that part from servers, proxies and their logs.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from urllib.parse import parse_qsl, urlencode
+
+from knn_app.problems import Problem
+from knn_app.scene import drawings
+from knn_app.scene.datasets import USUAL_COLUMNS, Spot, from_table
+from knn_app.scene.scene import Scene
+from knn_app.settings import KINDS, MAX_COORDINATE, OWN_FILE, Kind, Number, Settings, spell
+
+VERSION = 1
+MAX_QUERIES = 4
+MAX_LINK = 30_000  # characters
+LEFT_OUT = "none"  # in place of points that are private, or too many
+
+_COLUMNS = ("x", "y", "label")
+_OTHER_NAMES = {"v", "query", "active", "points", "private", *_COLUMNS}
+
+
+@dataclass(frozen=True)
+class Ignored:
+    """A part of a link that could not be used."""
+
+    name: str
+    text: str
+    expected: Kind | None = None
+
+
+Fault = Ignored | Problem
+
+
+def parse(link: str) -> dict[str, str]:
+    return dict(parse_qsl(link.replace("#", "&"), keep_blank_values=True))
+
+
+def read_link(
+    parameters: Mapping[str, str], lang: str = "en", drawing: object = None
+) -> tuple[Scene, list[Fault]]:
+    """The scene that a link describes, with defaults for whatever is missing or mistyped."""
+    given = {name.strip().lower(): text for name, text in parameters.items()}
+    settings, faults = _read_settings(given, lang)
+    if given.get("v", str(VERSION)) not in map(str, range(1, VERSION + 1)):
+        faults.insert(0, Problem("version", version=given["v"]))
+    scene = Scene.of(settings)
+    for read in (_read_columns, partial(_read_points, drawing=drawing), _read_queries):
+        try:
+            scene = read(scene, given)
+        except Problem as problem:
+            faults.append(problem)
+    faults += [Ignored(name, given[name]) for name in given if name not in {*KINDS, *_OTHER_NAMES}]
+    return scene, faults
+
+
+def write_link(scene: Scene, lang: str = "en", points: str | None = None) -> str:
+    """What follows the ? in a link. `points` is the text of the scene's drawing, if it has one."""
+    return urlencode(link_parts(scene, lang), safe=",") + (f"#points={points}" if points else "")
+
+
+def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
+    settings, source = scene.settings, scene.dataset.source
+    usual = Settings(lang=lang).with_value("data", settings.data)
+    always = {"data", "n", "noise", "seed", "k", "p"}
+    parts = {
+        name: spell(getattr(settings, name))
+        for name in KINDS
+        if settings.uses(name)
+        and (name in always or getattr(settings, name) != getattr(usual, name))
+    }
+    if source and settings.data in USUAL_COLUMNS:
+        chosen = (source.table.names[column or 0] for column in source.choice)
+        columns = zip(_COLUMNS, chosen, USUAL_COLUMNS[settings.data], strict=True)
+        parts |= {name: column for name, column, default in columns if column != default}
+    if scene.queries != scene.dataset.first_queries() or (
+        scene.edited and settings.data == OWN_FILE
+    ):
+        parts["query"] = ",".join(spell(value) for spot in scene.queries for value in spot)
+    if scene.active:
+        parts["active"] = str(scene.active + 1)
+    return parts | {"v": str(VERSION)}
+
+
+def _read_settings(given: Mapping[str, str], lang: str) -> tuple[Settings, list[Fault]]:
+    settings, faults = Settings(lang=lang), list[Fault]()
+    for name in KINDS:  # in the table's order, so that the data's own defaults come first
+        if name in given and not settings.uses(name):
+            faults.append(Ignored(name, given[name]))
+        elif name in given:
+            try:
+                settings = settings.with_value(name, given[name])
+            except ValueError:
+                faults.append(Ignored(name, given[name], settings.kind(name)))
+    return settings, faults
+
+
+def _read_columns(scene: Scene, given: Mapping[str, str]) -> Scene:
+    named, source = [name for name in _COLUMNS if name in given], scene.dataset.source
+    if not named:
+        return scene
+    if not source:
+        raise Problem("no_columns", name=named[0], text=given[named[0]])
+    columns = map(given.get, _COLUMNS, source.choice)
+    return scene.with_dataset(from_table(source.name, source.table, *columns))
+
+
+def _read_points(scene: Scene, given: Mapping[str, str], drawing: object) -> Scene:
+    if given.get("points") == LEFT_OUT:
+        raise Problem("points_left_out")
+    if "points" in given:
+        drawing = drawings.from_text(given["points"])
+    return scene if drawing is None else drawings.redraw(scene, drawing, "private" in given)
+
+
+def _read_queries(scene: Scene, given: Mapping[str, str]) -> Scene:
+    name = "query"
+    try:
+        if "query" in given:
+            scene = replace(scene, queries=_spots(given["query"]))
+        name = "active"
+        active = Number(1, len(scene.queries), whole=True).parse(given.get("active", "1"))
+    except ValueError:
+        raise Problem(name, text=given[name]) from None
+    return replace(scene, active=int(active) - 1)
+
+
+def _spots(text: str) -> tuple[Spot, ...]:
+    values = [Number(-MAX_COORDINATE, MAX_COORDINATE).parse(part) for part in text.split(",")]
+    if len(values) > 2 * MAX_QUERIES:
+        raise ValueError(text)
+    return tuple(zip(values[::2], values[1::2], strict=True))

@@ -1,0 +1,108 @@
+"""The scene: one immutable value that says all there is to draw. Every edit makes a new one."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knn_app.problems import Problem
+from knn_app.scene.datasets import Dataset, Points, Spot, load
+from knn_app.settings import LAST_STEP, MAX_POINTS, OWN_FILE, Settings
+from knn_core import Population, minkowski
+from knn_core.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Scene:
+    settings: Settings
+    dataset: Dataset  # as it was picked
+    points: Points  # as it is now
+    queries: tuple[Spot, ...]
+    active: int = 0  # the query whose vote is shown
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Scene":
+        dataset = load(settings)
+        return cls(settings, dataset, dataset.points, dataset.first_queries())
+
+    @property
+    def edited(self) -> bool:
+        return self.points is not self.dataset.points
+
+    @property
+    def is_own(self) -> bool:
+        """Whether these points are the visitor's, which no setting could bring back."""
+        return self.edited or self.settings.data == OWN_FILE
+
+    @property
+    def population(self) -> Population | None:
+        """The generator, for as long as the points still follow it."""
+        return None if self.edited else self.dataset.population
+
+    def with_setting(self, name: str, value: object) -> "Scene":
+        settings = self.settings.with_value(name, value)
+        if name == "data":
+            return Scene.of(settings)
+        if settings.recipe != self.settings.recipe:
+            return replace(Scene.of(settings), queries=self.queries, active=self.active)
+        return replace(self, settings=settings)
+
+    def for_visitor(self, visitor: Settings) -> "Scene":
+        """In the language and the mode that these settings have."""
+        return replace(
+            self, settings=replace(self.settings, lang=visitor.lang, present=visitor.present)
+        )
+
+    def with_dataset(self, dataset: Dataset) -> "Scene":
+        return Scene(self.settings, dataset, dataset.points, dataset.first_queries())
+
+    def with_query(self, index: int, spot: Spot | None) -> "Scene":
+        """Make one query the active one, and move it if a `spot` is given."""
+        queries = list(self.queries)
+        queries[index] = spot or queries[index]
+        # It is a new search, so it starts again, unless only its outcome is being watched.
+        step = LAST_STEP if self.settings.step == LAST_STEP else 1
+        settings = replace(self.settings, step=step)
+        return replace(self, settings=settings, queries=tuple(queries), active=index)
+
+    def with_points(self, points: Points) -> "Scene":
+        if len(points) > MAX_POINTS:
+            raise Problem("canvas_full", limit=MAX_POINTS)
+        return replace(self, points=points)
+
+    def adding(self, spots: Floats, label: int) -> "Scene":
+        X, y = self.points.X, self.points.y
+        return self.with_points(Points(np.vstack([X, spots]), np.append(y, [label] * len(spots))))
+
+    def moving(self, row: int, spot: Spot) -> "Scene":
+        X = self.points.X.copy()
+        X[row] = spot
+        return self.with_points(Points(X, self.points.y))
+
+    def erasing(self, chosen: Bools) -> "Scene":
+        if not chosen.any():
+            return self
+        return self.with_points(self.points[~chosen])
+
+    def relabelling(self, chosen: Bools, label: int) -> "Scene":
+        if (self.points.y[chosen] == label).all():
+            return self
+        return self.with_points(Points(self.points.X, np.where(chosen, label, self.points.y)))
+
+    def point_at(self, spot: Spot, reach: float) -> int | None:
+        """The row of the point under the pointer. Of several in one place, the one drawn on top.
+
+        Here and below, `reach` is in units of the data set's `stretch`, so it is round on screen.
+        """
+        distances = minkowski((self.points.X - spot) / self.dataset.stretch, (0, 0))
+        rows = np.flatnonzero(distances == distances.min(initial=reach))
+        return max(rows.tolist(), key=lambda row: (self.points.y[row], row), default=None)
+
+    def points_along(self, path: Floats, reach: float) -> Bools:
+        """Which points a round brush touches on its way along the path."""
+        X, path = self.points.X / self.dataset.stretch, path / self.dataset.stretch
+        touched = np.zeros(len(X), dtype=bool)
+        for start, end in zip(path, [*path[1:], path[-1]], strict=True):
+            step = end - start
+            along = np.clip((X - start) @ step / (step @ step or 1), 0, 1)
+            touched |= minkowski(X, start + along[:, None] * step) <= reach
+        return touched

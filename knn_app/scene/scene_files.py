@@ -1,0 +1,42 @@
+"""A scene as a file: what its link says, as JSON, with no limit on length."""
+
+import json
+
+from knn_app.problems import Problem
+from knn_app.scene import drawings
+from knn_app.scene.links import VERSION, Fault, Ignored, link_parts, read_link
+from knn_app.scene.scene import Scene
+
+_FORMAT = "knn-lab scene"
+
+
+def looks_like_a_scene(content: bytes) -> bool:
+    return content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
+def write_scene(scene: Scene) -> bytes:
+    settings = link_parts(scene, scene.settings.lang)
+    saved = {"format": _FORMAT, "version": int(settings.pop("v")), "settings": settings}
+    if drawing := drawings.describe(scene.dataset, scene.points, scene.settings.data):
+        saved["points"] = drawing
+    return json.dumps(saved, ensure_ascii=False).encode()
+
+
+def read_scene(content: bytes, lang: str) -> tuple[Scene, list[Fault]]:
+    """Raises Problem unless all of its points can be read."""
+    try:
+        saved = json.loads(content)
+        if saved.get("format") != _FORMAT:
+            raise Problem("not_a_scene")
+        if saved["version"] not in range(1, VERSION + 1):
+            raise Problem("version", version=str(saved["version"]))
+        settings = {name: str(value) for name, value in saved["settings"].items()}
+    except Problem:
+        raise
+    except (ValueError, KeyError, AttributeError, RecursionError):
+        raise Problem("damaged_scene") from None
+    scene, faults = read_link(settings | {"private": "1"}, lang, saved.get("points"))
+    for fault in faults:
+        if not isinstance(fault, Ignored):
+            raise fault
+    return scene, faults

@@ -1,0 +1,1 @@
+"""One visitor's workspace, and the edits that change it."""
