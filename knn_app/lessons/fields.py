@@ -32,6 +32,12 @@ def list_in(fields: dict[str, Any], name: str, kind: type) -> list[Any]:
     return items
 
 
+def flag_in(fields: dict[str, Any], name: str) -> bool:
+    if not isinstance(flag := fields.get(name, False), bool):
+        raise LessonError(f"{name}: it must be true or false, without quotation marks")
+    return flag
+
+
 def check_names(
     fields: dict[str, Any], names: tuple[str, ...], required: tuple[str, ...] = ()
 ) -> None:

@@ -58,6 +58,7 @@ class Step:
     answer: Text | None
     checks: list[str]  # conditions that the words rely on
     goals: list[Claim]  # scored on whatever the student has drawn
+    draws: bool  # the step asks for drawing, so the tools show even while presenting
 
     def sets(self, scene: Scene) -> bool:
         """Whether the scene's points are this step's, and not the student's."""

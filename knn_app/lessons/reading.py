@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knn_app.lessons.facts import Unknown
-from knn_app.lessons.fields import LessonError, check_names, list_in, naming, text_in
+from knn_app.lessons.fields import LessonError, check_names, flag_in, list_in, naming, text_in
 from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
 from knn_app.lessons.truth import verify
 from knn_app.scene.links import parse, read_link
@@ -36,6 +36,7 @@ _STEP_FIELDS = (
     "answer",
     "check",
     "goals",
+    "draw",
 )
 
 
@@ -84,7 +85,7 @@ def _step(fields: dict[str, Any]) -> Step:
     start = _link(fields, "scene")
     before = _scene(fields, "scene", start, ["points"])
     after = _scene(fields, "reveal", start | _link(fields, "reveal"), ["points", "reveal_points"])
-    choices = _claims(fields, "choices")
+    choices, goals = _claims(fields, "choices"), _claims(fields, "goals")
     if asks and len(choices) < 2:
         raise LessonError("choices: give at least two")
     return Step(
@@ -96,7 +97,8 @@ def _step(fields: dict[str, Any]) -> Step:
         choices=choices,
         answer=text_in(fields, "answer") if asks else None,
         checks=list_in(fields, "check", str),
-        goals=_claims(fields, "goals"),
+        goals=goals,
+        draws=flag_in(fields, "draw") or bool(goals),
     )
 
 

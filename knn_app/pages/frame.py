@@ -111,6 +111,8 @@ class Frame:
             say=self.say,
             scene=self.scene,
             settings=self.settings,
+            view=self.view,
+            workspace=self.workspace,
             names=self.names,
             **_colours(self.view.dark),
             titles=class_titles(self.scene, self.say),

@@ -28,7 +28,8 @@ def compose(frame: Frame) -> None:
         frame.draw(
             "playground", _figure(frame, results, viewport), movable=viewport, k=frame.settings.k
         )
-    sizes = np.bincount(scene.points.y, minlength=len(scene.dataset.named_classes)).tolist()
+    classes = max(len(scene.dataset.named_classes), getattr(frame.view, "label", 0))
+    sizes = np.bincount(scene.points.y, minlength=classes).tolist()
     vote = vote_panel(frame, results.votes[scene.active]) if results.votes else None
     if vote:
         name = class_titles(scene, frame.say)[vote["winner"]]
