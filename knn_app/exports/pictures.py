@@ -4,7 +4,7 @@ import html
 import textwrap
 from typing import Any
 
-from knn_app.figures.base import Figure
+from knn_app.figures.base import PLAIN_FONT, Figure
 from knn_app.problems import abridged
 from knn_app.scene.viewport import Screen
 from knn_app.text import Catalogue
@@ -32,6 +32,7 @@ def for_a_slide(figure: Figure, title: str, names: tuple[str, ...], say: Catalog
             "height": layout["height"] + _HEADING,
             "margin": margin | {"t": margin["t"] + _HEADING, "r": margin["r"] + legend},
             "paper_bgcolor": "white",
+            "font": layout["font"] | {"family": PLAIN_FONT},
             "showlegend": True,
             "legend": {"font": {"size": 16}},
             "title": {"text": title, "xref": "paper", "x": 0, "y": 0.965},

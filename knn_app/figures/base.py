@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knn_app.figures.style import INK
+from knn_app.figures.colours import AXIS, CLEAR, GRID, INK, Colour
 from knn_app.scene.viewport import Screen
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+
+PAGE_FONT = "knn-sans, sans-serif"
+PLAIN_FONT = "Helvetica, Arial, sans-serif"  # for figures that leave the page and its font
 
 
 def figure(screen: Screen, traces: list[Trace], **layout: Any) -> Figure:
@@ -20,9 +23,9 @@ def figure(screen: Screen, traces: list[Trace], **layout: Any) -> Figure:
             "width": screen.width,
             "height": screen.height,
             "margin": screen.margin._asdict() | {"autoexpand": False},
-            "font": {"family": "Source Sans, sans-serif", "size": 15, "color": INK},
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
+            "font": {"family": PAGE_FONT, "size": 15, "color": INK},
+            "paper_bgcolor": CLEAR,
+            "plot_bgcolor": CLEAR,
             "showlegend": False,
         }
         | layout,
@@ -35,17 +38,17 @@ def axis(title: str, limits: Sequence[float], **more: Any) -> dict[str, Any]:
         "type": "linear",
         "range": list(limits),
         "showgrid": False,
-        "gridcolor": "#e6e9ef",
+        "gridcolor": GRID,
         "zeroline": False,
         "showline": True,
-        "linecolor": "#aab2c0",
+        "linecolor": AXIS,
         "ticks": "outside",
         "ticklen": 3,
-        "tickcolor": "#aab2c0",
+        "tickcolor": AXIS,
     } | more
 
 
-def line_trace(name: str, x: ArrayLike, y: ArrayLike, colour: str, **line: Any) -> Trace:
+def line_trace(name: str, x: ArrayLike, y: ArrayLike, colour: Colour, **line: Any) -> Trace:
     return {
         "type": "scatter",
         "mode": "lines" if np.size(x) > 12 else "lines+markers",

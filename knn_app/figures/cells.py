@@ -3,17 +3,14 @@
 from collections.abc import Collection
 
 import numpy as np
-from PIL import ImageColor
 
 from knn_app.analysis.stepping import Moment, Partition
+from knn_app.figures.colours import PRUNED, SPLIT, STATES
 from knn_app.figures.overlays import Shape, path_of, rings, shape
-from knn_app.figures.style import STATES
 from knn_app.scene.datasets import Spot
 from knn_app.scene.viewport import Viewport
 from knn_core import Step
 from knn_core.arrays import Floats, Ints
-
-_SPLIT = "#4b2e83"
 
 
 def splits(parts: Partition, rows: Ints, viewport: Viewport, faint: bool = False) -> list[Shape]:
@@ -21,7 +18,7 @@ def splits(parts: Partition, rows: Ints, viewport: Viewport, faint: bool = False
     shapes = []
     for depth in np.unique(parts.depths[rows]).tolist():
         lines = _in_view(parts.splits[rows[parts.depths[rows] == depth]], viewport)
-        line = {"color": _SPLIT, "width": 1 if faint else max(0.8, 4.5 * 0.7**depth)}
+        line = {"color": SPLIT, "width": 1 if faint else max(0.8, 4.5 * 0.7**depth)}
         opacity = 0.22 if faint else max(0.55, 1 - 0.07 * depth)
         name = "unvisited" if faint else f"splits {depth}"
         shapes += [shape(name, path_of(lines), line=line, opacity=opacity)] * bool(len(lines))
@@ -31,7 +28,7 @@ def splits(parts: Partition, rows: Ints, viewport: Viewport, faint: bool = False
 def highlights(parts: Partition, moment: Moment, size: float, viewport: Viewport) -> list[Shape]:
     """Pruned cells greyed out, and the current and pointed-at nodes lit."""
     skipped = parts.cells[list(moment.skipped)]
-    shapes = _areas("pruned", skipped, viewport, fillcolor="rgba(200,204,213,0.66)", layer="above")
+    shapes = _areas("pruned", skipped, viewport, fillcolor=PRUNED, layer="above")
     shapes += _lit("current", parts, moment.current, size, viewport)
     if moment.pointed is not None:
         shapes += _lit("pointed", parts, [moment.pointed], 1.5 * size, viewport)
@@ -65,8 +62,7 @@ def _lit(
     heavy = {"color": colour, "width": 5 if few else 1.5}
     shapes = [shape(f"{name} split", lines, line=heavy)]
     if len(chosen) == 1:
-        red, green, blue = ImageColor.getrgb(colour)[:3]
-        tint, edge = f"rgba({red},{green},{blue},0.08)", {"color": colour, "width": 2}
+        tint, edge = colour.faded(0.08), {"color": colour, "width": 2}
         cell = parts.cells[chosen]
         shapes += _areas(f"{name} cell", cell, viewport, fillcolor=tint, line=edge, layer="above")
     if few:

@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_app.analysis.costs import CUBE_POINTS, DIMENSIONS, SIZES, Costs
 from knn_app.figures.base import Figure, axis, figure, line_trace
-from knn_app.figures.style import METHODS
+from knn_app.figures.colours import METHODS
 from knn_app.scene.viewport import Margin, Screen
 from knn_app.text import Catalogue
 
@@ -41,7 +41,7 @@ def against_dimension(costs: Costs, screen: Screen, say: Catalogue) -> Figure:
 def near_and_far(costs: Costs, screen: Screen, say: Catalogue) -> Figure:
     """Both as shares of the farthest: all distances grow with dimension, and ratios decide."""
     shares = [trial.nearest / trial.farthest for trial in costs.by_dimension]
-    gap = {"fill": "tonexty", "fillcolor": "rgba(138,147,165,0.18)"}
+    gap = {"fill": "tonexty", "fillcolor": METHODS["farthest"].faded(0.18)}
     traces = [
         line_trace("farthest", DIMENSIONS, np.ones(len(shares)), METHODS["farthest"]),
         line_trace("nearest", DIMENSIONS, shares, METHODS["nearest"]) | gap,

@@ -7,7 +7,7 @@ import numpy as np
 
 from knn_app.analysis.tuning import GRID_P, Tuning
 from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels
-from knn_app.figures.style import BACKING, CURVES, INK
+from knn_app.figures.colours import BACKING, CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER
 from knn_app.scene.viewport import Margin, Screen
 from knn_app.settings import spell
 from knn_app.text import Catalogue
@@ -63,7 +63,7 @@ def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue
         "z": errors.tolist(),
         "zmin": low,
         "zmax": high,
-        "colorscale": [[0, "#1d3461"], [0.35, "#4f86b8"], [0.7, "#b9d6e6"], [1, "#f6f4ee"]],
+        "colorscale": HEAT_SCALE,
         "colorbar": {
             "thickness": 12,
             "xpad": 0,
@@ -78,13 +78,18 @@ def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue
         "x": [int(best_column) + 1],
         "y": [int(best_row)],
         "mode": "markers",
-        "marker": {"symbol": "circle", "size": 11, "color": "white", "line": {"width": 1.5}},
+        "marker": {
+            "symbol": "circle",
+            "size": 11,
+            "color": HEAT_MARKS["lowest"],
+            "line": {"color": HEAT_MARKS["outline"], "width": 1.5},
+        },
     }
     row = float(np.interp(-1 / p, [-1 / value for value in GRID_P], rows))
     chosen: dict[str, Any] = {
         "type": "rect",
         "name": "chosen",
-        "line": {"color": "#ffb000", "width": 3.5},
+        "line": {"color": HEAT_MARKS["chosen"], "width": 3.5},
     }
     x_axis = _k_axis(0.7, top_k + 0.5, say)
     chosen |= _around(k, x_axis, pixels=9)
@@ -108,7 +113,7 @@ def _curve_traces(tuning: Tuning) -> list[Trace]:
     upper, lower = curve.cv_error + curve.cv_std_error, curve.cv_error - curve.cv_std_error
     band = line_trace("band", [*curve.k, *curve.k[::-1]], [*upper, *lower[::-1]], INK, width=0)
     traces = [
-        band | {"mode": "lines", "fill": "toself", "fillcolor": "rgba(36,59,107,0.15)"},
+        band | {"mode": "lines", "fill": "toself", "fillcolor": CURVES["cv"].faded(0.17)},
         line_trace("train", ks, tuning.train_error, CURVES["train"], width=2),
         line_trace("cv", curve.k, curve.cv_error, CURVES["cv"]),
     ]
@@ -144,7 +149,7 @@ def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> l
     shapes.append({"type": "line", "name": "cursor", "line": {"color": INK, "width": 1.5}} | span)
     errors = tuning.at(k)._asdict()
     dot = _around(k, x_axis, pixels=6) | {"ysizemode": "pixel", "y0": -6, "y1": 6}
-    dot |= {"type": "circle", "line": {"color": "white", "width": 1.5}}
+    dot |= {"type": "circle", "line": {"color": PAPER, "width": 1.5}}
     return shapes + [
         dot | {"name": f"dot {name}", "yanchor": min(errors[name], ceiling), "fillcolor": colour}
         for name, colour in CURVES.items()

@@ -10,8 +10,9 @@ import numpy as np
 
 from knn_app.analysis.stepping import Moment, Partition
 from knn_app.figures.base import Figure, Trace, figure
+from knn_app.figures.colours import FAINT_INK, INK, QUIET_INK, SILVER, STATES, Colour
 from knn_app.figures.overlays import Shape, path_of, shape
-from knn_app.figures.style import INK, LOOKS, STATES
+from knn_app.figures.style import LOOKS
 from knn_app.scene.viewport import Screen
 from knn_core import Node
 
@@ -50,7 +51,7 @@ def diagram_figure(parts: Partition, opened: set[Node], moment: Moment, screen: 
     items = _mark(_arrange(parts, opened, screen), opened, moment)
     type_size = _label(items, parts, screen)
     levels = {item.node.depth: item.y for item in items if not item.folded}
-    axes = _text([(8, y, "xy"[depth % 2], "#566074") for depth, y in levels.items()], 15)
+    axes = _text([(8, y, "xy"[depth % 2], QUIET_INK) for depth, y in levels.items()], 15)
     drawn = figure(
         screen,
         [axes, *_contents(items, parts, type_size)],
@@ -136,7 +137,7 @@ def _edges(items: list[_Item], moment: Moment) -> list[Shape]:
             lines[walked].append(
                 [(item.parent.x, item.parent.y), (item.x, item.y - 9 * item.folded)]
             )
-    styles = {True: {"color": INK, "width": 2}, False: {"color": "#b7bdc9", "width": 1.5}}
+    styles = {True: {"color": INK, "width": 2}, False: {"color": SILVER, "width": 1.5}}
     return [shape("edges", path_of(lines[key]), line=styles[key]) for key in lines]
 
 
@@ -167,7 +168,7 @@ def _outlines(items: list[_Item], parts: Partition, moment: Moment, type_size: i
 
 def _contents(items: list[_Item], parts: Partition, type_size: int) -> list[Trace]:
     """Coordinates where they fit, the class's marker where not, and the size of each triangle."""
-    inks = {item.node: "#6b7385" if item.state == "skipped" else INK for item in items}
+    inks = {item.node: FAINT_INK if item.state == "skipped" else INK for item in items}
     labels = [(item.x, item.y, item.label, inks[item.node]) for item in items if item.label]
     sizes = [
         (item.x, item.y + 18, _brief(len(item.node.rows)), inks[item.node])
@@ -196,7 +197,7 @@ def _brief(count: int) -> str:
     return str(count) if count < 1000 else f"{count / 1000:.0f}k"
 
 
-def _text(entries: list[tuple[float, float, str, str]], size: int) -> Trace:
+def _text(entries: list[tuple[float, float, str, Colour]], size: int) -> Trace:
     x, y, text, colours = ([entry[column] for entry in entries] for column in range(4))
     font = {"size": size, "color": colours}
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, "textfont": font}

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from knn_app.figures.base import label
-from knn_app.figures.style import BACKING, CURVES, INK, LOOKS
+from knn_app.figures.colours import BACKING, CURVES, INK, PAPER, RED
+from knn_app.figures.style import LOOKS
 from knn_app.scene.datasets import Points, Spot
 from knn_app.text.numbers import Precision
 from knn_core import unit_ball
@@ -58,14 +59,14 @@ def star(query: Spot, winner: int | None, size: float, active: bool) -> Shape:
         ysizemode="pixel",
         xanchor=query[0],
         yanchor=query[1],
-        fillcolor="white" if winner is None else LOOKS[winner].colour,
+        fillcolor=PAPER if winner is None else LOOKS[winner].colour,
         line={"color": INK, "width": 2},
         layer="above",
     )
 
 
 def mistake_rings(points: Points, rows: Ints, size: float, pixel: Floats) -> list[Shape]:
-    line = {"color": "#c1121f", "width": 2 if size > 6 else 1}
+    line = {"color": RED, "width": 2 if size > 6 else 1}
     return rings("mistakes", points.X[rows], size, pixel, line)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from knn_app.figures.base import Figure, Trace, axis, figure
+from knn_app.figures.colours import PAPER
 from knn_app.figures.overlays import Shape
 from knn_app.figures.style import LOOKS
 from knn_app.scene.datasets import Points
@@ -51,7 +52,7 @@ def point_traces(
         for label in np.unique(group.y).tolist():
             rows, look = np.flatnonzero(group.y == label), LOOKS[label]
             rows = rows[rows != without]
-            line = {"color": "white", "width": min(1.2, size / 10)}
+            line = {"color": PAPER, "width": min(1.2, size / 10)}
             traces.append(
                 {
                     "type": kind,
@@ -62,7 +63,7 @@ def point_traces(
                     "customdata": rows.tolist(),
                     "meta": label,
                     "marker": {
-                        "color": "white" if hollow else look.colour,
+                        "color": PAPER if hollow else look.colour,
                         "symbol": look.symbol,
                         "size": size * look.size,
                         "opacity": 1 if hollow else opacity,

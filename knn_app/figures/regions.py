@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageColor
+from PIL import Image
 
 from knn_app.analysis.maps import SHADES, RegionMap
 from knn_app.analysis.resampling import Scatter
-from knn_app.figures.dark import toned
-from knn_app.figures.style import INK, LOOKS
+from knn_app.figures.colours import INK
+from knn_app.figures.style import LOOKS
 from knn_app.scene.viewport import Viewport
 
 # The palette holds a run of tints for each class, and then the inks for borders and hatching.
@@ -37,7 +37,7 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
     return _image(
         passing,
-        bytes(ImageColor.getrgb(toned(INK, scatter.viewport.screen.dark))) * len(counts),
+        INK.rgb(scatter.viewport.screen.dark) * len(counts),
         opacities,
         scatter.viewport,
     )
@@ -103,6 +103,6 @@ def _palette(dark: bool) -> tuple[bytes, bytes]:
     entries = [(look.colour, strength) for look in LOOKS for strength in strengths]
     entries += [(INK, 0.62), (INK, 0.45)]
     return (
-        b"".join(bytes(ImageColor.getrgb(toned(colour, dark))) for colour, _ in entries),
+        b"".join(colour.rgb(dark) for colour, _ in entries),
         bytes(round(255 * strength) for _, strength in entries),
     )

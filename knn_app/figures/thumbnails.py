@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from knn_app.figures.colours import GREY
 from knn_app.figures.style import LOOKS
 from knn_app.scene.datasets import load
 from knn_app.settings import OWN_FILE, Settings
@@ -24,13 +25,14 @@ def thumbnail(data: str) -> str:
         low, high = points.X.min(axis=0), points.X.max(axis=0)
         spots = np.round([10, 90] + (points.X - low) / (high - low) * [80, -80]).astype(int)
         drawing = "".join(
-            f'<path stroke="{LOOKS[label].colour}" stroke-width="{6 if len(points) > 9 else 18}" '
+            f'<path stroke="{LOOKS[label].colour.light}" '
+            f'stroke-width="{6 if len(points) > 9 else 18}" '
             f'd="{"".join(f"M{x},{y}h0" for x, y in spots[points.y == label])}"/>'
             for label in np.unique(points.y)
         )
     else:
         sign = _TABLE if data == OWN_FILE else _PLUS
-        drawing = f'<path stroke="#8892a4" stroke-width="5" fill="none" d="{sign}"/>'
+        drawing = f'<path stroke="{GREY.light}" stroke-width="5" fill="none" d="{sign}"/>'
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke-linecap="round">'
         f"{drawing}</svg>"

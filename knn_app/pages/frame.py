@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knn_app.analysis.memo import Memo
 from knn_app.figures.base import Figure
-from knn_app.figures.dark import darkened, toned
+from knn_app.figures.colours import CURVES, METHODS, STATES, in_theme
 from knn_app.figures.plane import plane_figure, point_traces
-from knn_app.figures.style import CURVES, LOOKS, METHODS, STATES, marker_size
+from knn_app.figures.style import LOOKS, marker_size
 from knn_app.problems import abridged
 from knn_app.scene.viewport import Viewport, Window
 from knn_app.session.workspace import Workspace
@@ -42,11 +42,9 @@ templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate
 
 @cache
 def _colours(dark: bool) -> dict[str, Any]:
-    tables = {"curves": CURVES, "methods": METHODS, "states": STATES}
-    return {"looks": [look._replace(colour=toned(look.colour, dark)) for look in LOOKS]} | {
-        name: {key: toned(colour, dark) for key, colour in table.items()}
-        for name, table in tables.items()
-    }
+    looks = [look._asdict() for look in LOOKS]
+    tables = {"looks": looks, "curves": CURVES, "methods": METHODS, "states": STATES}
+    return {name: in_theme(table, dark) for name, table in tables.items()}
 
 
 class Frame:
@@ -79,9 +77,8 @@ class Frame:
         if k:
             self.titles[name] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
-        if self.view.dark:
-            data = self.memo.within(name)(darkened, pieces["data"])
-            pieces |= {"data": data, "layout": darkened(pieces["layout"])}
+        pieces["data"] = self.memo.within(name)(in_theme, figure["data"], self.view.dark)
+        pieces["layout"] = in_theme(figure["layout"], self.view.dark)
         if movable:
             fitted = Viewport(Window.around(self.scene), movable.screen).unit
             limits = [fitted / _ZOOM_IN, fitted * _ZOOM_OUT]

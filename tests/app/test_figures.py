@@ -8,12 +8,23 @@ from string import Formatter
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from frames import FrameMaker, frame_of, lines, picture, send, text, workspace_of
+from frames import (
+    FrameMaker,
+    assert_valid,
+    figure,
+    frame_of,
+    lines,
+    picture,
+    send,
+    text,
+    workspace_of,
+)
 from PIL import ImageColor
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_app.analysis import maps
+from knn_app.figures.colours import CURVES, PAPER
 from knn_app.figures.regions import BORDER, HATCH
 from knn_app.figures.style import LOOKS
 from knn_app.settings import DATA, LANGUAGES, MAX_CLASSES
@@ -26,10 +37,10 @@ from knn_app.text.numbers import percent
 def test_every_data_set_makes_a_valid_figure(data, lang):
     frame = frame_of(data=data, lang=lang, tree=1, mistakes=1, shading=1, weights="distance")
     json.dumps(frame, allow_nan=False)  # Streamlit turns anything else into a string
-    figure = go.Figure(frame["data"], frame["layout"] | {"images": frame["images"]})
+    drawn = go.Figure(frame["data"], frame["layout"] | {"images": frame["images"]})
     expected = {"penguins": 342, "iris": 150, "four-points": 4, "blank": 0}
     expected = (expected | {"six-points": 6, "worst-case": 36}).get(data, 200)
-    assert sum(len(trace.x) for trace in figure.data) == expected
+    assert sum(len(trace.x) for trace in drawn.data) == expected
 
 
 @pytest.mark.parametrize("standardize", [0, 1])
@@ -61,13 +72,13 @@ def test_each_pixel_has_the_colour_of_scikit_learns_class(density, shading):
     image, places = picture(frame)
     assert image.size == (300 * density, 200 * density)
     expected = KNeighborsClassifier(5, p=3).fit(X, y).predict(places.reshape(-1, 2))
-    colours = np.array([ImageColor.getrgb(look.colour) for look in LOOKS])
+    colours = np.array([ImageColor.getrgb(look.colour.light) for look in LOOKS])
     tinted = np.asarray(image).ravel() < BORDER
     assert tinted.mean() > 0.85
     drawn = np.asarray(image.convert("RGBA"))[..., :3].reshape(-1, 3)
     np.testing.assert_array_equal(drawn[tinted], colours[expected[tinted]])
     for trace in frame["data"]:
-        assert {LOOKS[label].colour for label in y[trace["customdata"]]} == {
+        assert {LOOKS[label].colour.light for label in y[trace["customdata"]]} == {
             trace["marker"]["color"]
         }
 
@@ -245,8 +256,42 @@ def test_percentages_never_round_to_none_or_all():
     assert list(map(percent, shares)) == ["0%", "<0.1%", "0.4%", "50%", "99.6%", ">99.9%", "100%"]
 
 
+def in_the_dark(**link):
+    workspace = workspace_of(**link)
+    send(workspace, {"op": "theme", "dark": True})
+    return FrameMaker().make(workspace)
+
+
+def contrast(*colours):
+    """The ratio that WCAG 2 defines."""
+    channels = np.array([ImageColor.getrgb(colour) for colour in colours]) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    low, high = sorted(linear @ [0.2126, 0.7152, 0.0722] + 0.05)
+    return high / low
+
+
+@pytest.mark.parametrize("page", ["playground", "curve", "folds", "search"])
+def test_a_dark_page_has_dark_figures_and_keys(page):
+    frame = in_the_dark(page=page, n=40, tree=1, mistakes=1)
+    assert_valid(frame)
+    assert contrast(frame["layout"]["font"]["color"], PAPER.dark) > 7
+    assert frame["data"][0]["marker"]["color"] == LOOKS[0].colour.dark
+    assert LOOKS[0].colour.light not in json.dumps(frame["html"])
+
+
+def test_every_class_and_curve_stands_out_from_a_dark_page():
+    colours = [*(look.colour for look in LOOKS), *CURVES.values()]
+    assert min(contrast(colour.dark, PAPER.dark) for colour in colours) > 3
+
+
+def test_the_grids_lowest_mark_stands_out_from_its_cell_in_the_dark():
+    heat, lowest = figure(in_the_dark(page="grid", n=40), "heat")["data"]
+    assert contrast(lowest["marker"]["color"], heat["colorscale"][0][1]) > 7
+
+
 def test_every_class_has_its_own_colour_and_marker():
-    assert len({look.colour for look in LOOKS}) == MAX_CLASSES
+    assert len({look.colour.light for look in LOOKS}) == MAX_CLASSES
+    assert len({look.colour.dark for look in LOOKS}) == MAX_CLASSES
     assert len({look.symbol for look in LOOKS}) == MAX_CLASSES
 
 
