@@ -82,7 +82,9 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
                 overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
             )
             shapes += overlays.neighbor_lines(query, scene.points[vote.rows])
-        shapes.append(overlays.star(query, vote.winner if vote else None, size, active))
+        # With regions and circle off, the picture keeps the answer back for the class to guess.
+        winner = vote.winner if vote and (settings.regions or settings.circle) else None
+        shapes.append(overlays.star(query, winner, size, active))
     images = [memo(region_image, results.map)] if results.map else []
     # The browser shows a dragged point at the pointer, so Plotly need not redraw the others.
     lifted = frame.workspace.pen.lifted

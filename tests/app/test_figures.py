@@ -241,6 +241,14 @@ def test_the_verdict_says_how_the_vote_was_settled(points, link, winner, says):
     assert says in text(frame, "verdict")
 
 
+@pytest.mark.parametrize(("regions", "circle"), [(0, 0), (0, 1), (1, 0)])
+def test_the_star_keeps_the_answer_back_when_regions_and_circle_are_off(regions, circle):
+    shapes = frame_of(data="four-points", regions=regions, circle=circle)["layout"]["shapes"]
+    fills = [shape["fillcolor"] for shape in shapes if shape["name"] == "query"]
+    answers = [LOOKS[2].colour.light, LOOKS[0].colour.light]
+    assert fills == (answers if regions or circle else [PAPER.light] * 2)
+
+
 def test_a_visitors_text_stays_text():
     workspace = workspace_of(k="<b>x</b>")
     dataset = replace(workspace.scene.dataset, named_classes=("<u>a</u>", '"><u>'))
