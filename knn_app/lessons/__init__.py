@@ -5,6 +5,7 @@ questions         how it asks for one, and conditions on the answers
 prose             text with formulas and facts in it
 lesson            a lesson and its steps
 reading, fields   files to lessons, with each mistake named
+quoting           formulas that TOML would damage
 truth             whether a lesson's words hold
 place             where a visitor is in a lesson
 """

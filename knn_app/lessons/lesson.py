@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from markupsafe import Markup
 
+from knn_app.lessons.facts import Unknown
 from knn_app.lessons.prose import to_html
-from knn_app.lessons.questions import Answer, answer, holds
+from knn_app.lessons.questions import NO_ANSWER, Answer, answer, holds
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Window
 from knn_app.text import Catalogue
@@ -21,15 +22,28 @@ class Staged:
     """A scene that remembers its facts, so that a class works each out once."""
 
     scene: Scene
+    # Whether a question that does not fit the scene is a mistake. In a student's scene it is not:
+    # they may have picked data without the class that a goal names, and the goal is just not met.
+    strict: bool = False
     _answers: dict[str, Answer] = field(default_factory=dict)
 
     def ask(self, question: str) -> Answer:
         if question not in self._answers:
-            self._answers[question] = answer(question, self.scene)
+            try:
+                self._answers[question] = answer(question, self.scene)
+            except Unknown:
+                if self.strict:
+                    raise
+                self._answers[question] = NO_ANSWER
         return self._answers[question]
 
     def holds(self, condition: str) -> bool:
-        return holds(condition, self.scene, self.ask)
+        try:
+            return holds(condition, self.scene, self.ask)
+        except Unknown:
+            if self.strict:
+                raise
+            return False
 
     def tell(self, text: Text, lang: str, say: Catalogue) -> Markup:
         """In another language, if the lesson lacks this one."""

@@ -12,18 +12,21 @@ import numpy as np
 from knn_app.lessons.facts import Unknown
 from knn_app.lessons.fields import LessonError, check_names, flag_in, list_in, naming, text_in
 from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
+from knn_app.lessons.place import LINK_NAMES
+from knn_app.lessons.quoting import check_formulas
 from knn_app.lessons.truth import verify
 from knn_app.scene.links import parse, read_link
 from knn_app.scene.pen import spots
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Window
-from knn_app.settings import LANGUAGES
+from knn_app.settings import LANGUAGES, OWN_FILE
 from knn_app.text import catalogue
 from knn_app.wording.notices import notices
 
 BUILT_IN = Path(__file__).with_name("builtin")
 
 _MAX_BYTES = 2**20
+_EMBEDDING = ("embed", "embed_options")
 _STEP_FIELDS = (
     "scene",
     "points",
@@ -43,7 +46,7 @@ _STEP_FIELDS = (
 @cache
 def read_lessons(folder: Path = BUILT_IN) -> dict[str, Lesson]:
     """By name, in the order of their files. A lecturer's own are also checked against knn_core."""
-    paths = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+    paths = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"), key=_natural_order)
     if not paths:
         raise LessonError(f"{folder} has no lesson files. Each is a .toml file.")
     lessons: dict[str, Lesson] = {}
@@ -58,11 +61,19 @@ def read_lessons(folder: Path = BUILT_IN) -> dict[str, Lesson]:
     return lessons
 
 
+def _natural_order(path: Path) -> list[int | str]:
+    """Numbers count as numbers, so that 10 comes after 9."""
+    runs = re.split(r"(\d+)", path.name.casefold())
+    return [int(run) if run.isdecimal() else run for run in runs]
+
+
 def read_lesson(path: Path) -> Lesson:
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise Unknown("it is larger than 1 MB")
-        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        source = path.read_text(encoding="utf-8-sig")
+        check_formulas(source)
+        fields = tomllib.loads(source)
     except UnicodeDecodeError:
         raise Unknown("it is not UTF-8 text. Save it with that encoding") from None
     except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
@@ -82,15 +93,19 @@ def read_lesson(path: Path) -> Lesson:
 def _step(fields: dict[str, Any]) -> Step:
     asks = ("ask", "choices", "answer") if {"ask", "choices", "answer"} & set(fields) else ()
     check_names(fields, _STEP_FIELDS, required=("scene", "say", *asks))
+    if not asks and (unseen := [name for name in ("reveal", "reveal_points") if name in fields]):
+        raise LessonError(
+            f"{unseen[0]}: it is shown once the student has answered, but this step asks nothing. "
+            "Add ask, choices and answer, or make the change a step of its own"
+        )
     start = _link(fields, "scene")
     before = _scene(fields, "scene", start, ["points"])
-    after = _scene(fields, "reveal", start | _link(fields, "reveal"), ["points", "reveal_points"])
     choices, goals = _claims(fields, "choices"), _claims(fields, "goals")
     if asks and len(choices) < 2:
         raise LessonError("choices: give at least two")
     return Step(
-        before=Staged(before),
-        after=Staged(after),
+        before=Staged(before, strict=True),
+        after=Staged(_revealed(fields, start), strict=True),
         window=_window(fields, before),
         say=text_in(fields, "say"),
         ask=text_in(fields, "ask") if asks else None,
@@ -102,18 +117,36 @@ def _step(fields: dict[str, Any]) -> Step:
     )
 
 
+def _revealed(fields: dict[str, Any], start: dict[str, str]) -> Scene:
+    changes = _link(fields, "reveal")
+    # An address from the app leaves out the settings that have their defaults, so it stands alone.
+    link = changes if {"data", "v"} <= set(changes) else start | changes
+    # Another drawing holds all the points that are wanted.
+    redrawn = changes.get("points") not in (None, start.get("points"))
+    return _scene(
+        fields, "reveal", link, ["reveal_points"] if redrawn else ["points", "reveal_points"]
+    )
+
+
 def _link(fields: dict[str, Any], name: str) -> dict[str, str]:
     if not isinstance(link := fields.get(name, ""), str):
         raise LessonError(f'{name}: it must be text, such as "data=moons&k=5"')
     # A whole address can be pasted, even one that was copied during a lesson.
-    given = parse(link.split("?", 1)[-1])
-    return {key: given[key] for key in given if key not in ("lesson", "part", "revealed")}
+    given = parse(link.strip().split("?", 1)[-1])
+    if "lesson" in given and "data" not in given:
+        raise LessonError(
+            f"{name}: this address names the lesson “{given['lesson']}”, but holds no scene. "
+            f"Open it, press “{catalogue('en')('lessons.keep')}”, and copy the address again"
+        )
+    return {key: given[key] for key in given if key not in (*LINK_NAMES, *_EMBEDDING)}
 
 
 def _scene(fields: dict[str, Any], name: str, link: dict[str, str], lists: list[str]) -> Scene:
     scene, faults = read_link(link)
     if faults:
         raise LessonError(f"{name}: {notices([faults[0]], catalogue('en'))[0].rstrip('.')}")
+    if scene.settings.data == OWN_FILE and "points" not in link and not fields.get("points"):
+        raise LessonError(f"{name}: this address lacks your file's rows. Copy the link under Share")
     for each in lists:
         for point in list_in(fields, each, list):
             try:
@@ -146,6 +179,7 @@ def _claims(fields: dict[str, Any], name: str) -> list[Claim]:
     for number, claim in enumerate(list_in(fields, name, dict), start=1):
         with naming(f"{name}, number {number}"):
             check_names(claim, ("when", "text", *LANGUAGES), required=("when",))
-            words = claim.get("text") or {lang: claim[lang] for lang in LANGUAGES if lang in claim}
+            words = text_in(claim, "text") if "text" in claim else {}
+            words = {**words, **{lang: claim[lang] for lang in LANGUAGES if lang in claim}}
             claims.append(Claim(text_in({"text": words}, "text"), str(claim["when"])))
     return claims

@@ -1,9 +1,13 @@
 """Checking what a lesson says against what knn_core finds."""
 
+import numpy as np
+
 from knn_app.lessons.facts import Unknown
 from knn_app.lessons.fields import naming
 from knn_app.lessons.lesson import Lesson, Staged, Text
 from knn_app.lessons.prose import to_html
+
+_FEW_POINTS = 20
 
 
 def verify(lesson: Lesson) -> None:
@@ -27,9 +31,19 @@ def verify(lesson: Lesson) -> None:
             if false := [check for check in step.checks if not step.after.holds(check)]:
                 raise Unknown(f"“{false[0]}” is not true of this scene")
         with naming(f"step {number}, goals"):
+            drawn = _drawn_on(step.before)
             for goal in step.goals:
-                step.before.holds(goal.when)
-                _tell(step.before, goal.text, needed=False)
+                drawn.holds(goal.when)
+                _tell(drawn, goal.text, needed=False)
+
+
+def _drawn_on(staged: Staged) -> Staged:
+    """With enough points to work a goal out. On a blank plane, its mistakes would not show yet."""
+    scene = staged.scene
+    if len(scene.points) >= _FEW_POINTS:
+        return staged
+    spots = np.column_stack([np.arange(_FEW_POINTS)] * 2).astype(float)
+    return Staged(scene.adding(spots[::2], 0).adding(spots[1::2], 1), strict=True)
 
 
 def _tell(staged: Staged, text: Text, needed: bool = True) -> None:
