@@ -1,25 +1,152 @@
 """A short Python script that works out the current result again."""
 
 import math
-from importlib.resources import files
-from string import Template
+import textwrap
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from knn_app.analysis.memo import Memo
+from knn_app.analysis.tuning import HELD_SHARE, MOST_REFITS, Split, Tuning, can_tune, split_of, tune
+from knn_app.exports.sklearn_rules import Comparison, compare
+from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
+from knn_app.settings import CHAPTERS
+from knn_app.text import Catalogue, catalogue, numbers
+from knn_core.arrays import Ints
+from knn_core.selection import Progress
 
 LIBRARIES = ("knn_core", "sklearn")
 
 
-def script(scene: Scene, library: str) -> bytes:
-    """For a scene that has points. Visitors' text goes in only as `repr`, so it stays text."""
-    settings, points = scene.settings, scene.points
-    values = settings.rules._asdict() | {
-        "k": min(settings.k, len(points)),
+def _code(value: Any) -> str:
+    """Visitors' text goes into a script only as `repr`, so it stays text."""
+    plain = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(plain, float):
+        return "np.inf" if plain == math.inf else repr(plain).removesuffix(".0")
+    return repr(plain)
+
+
+def _comment(sentences: list[str]) -> str:
+    return "".join(f"# {line}\n" for each in sentences for line in textwrap.wrap(each, 96))
+
+
+_templates = Environment(
+    loader=PackageLoader("knn_app.exports", "."),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters |= {"code": _code, "comment": _comment}
+
+
+def script(scene: Scene, library: str, memo: Memo, task: Callable[[str], Progress]) -> bytes:
+    """For a scene that has points. `task` reports each named piece of work."""
+    if scene.settings.page not in CHAPTERS["choosing"]:  # only there are points held out
+        scene = scene.with_setting("holdout", False)
+    train = split_of(scene, memo).train
+    values = {
+        "say": catalogue(scene.settings.lang),
+        "rules": scene.settings.rules,
+        "k": min(scene.settings.k, len(train)),
         "axes": scene.dataset.axes,
-        "names": scene.dataset.class_names[: points.y.max() + 1],
+        "names": scene.dataset.class_names[: train.y.max() + 1],
         "queries": list(scene.queries),
-        "X": points.X.tolist(),
-        "y": points.y.tolist(),
+        "train": train,
     }
-    source = files(__package__).joinpath(f"{library}.py.txt").read_text(encoding="utf-8")
-    spelt = {name: "np.inf" if value == math.inf else repr(value) for name, value in values.items()}
-    return Template(source).substitute(spelt).encode()
+    if library == "sklearn":
+        values |= _SklearnScript(scene, memo, task).values
+    return _templates.get_template(f"{library}.py.jinja").render(values).encode()
+
+
+class _SklearnScript:
+    """Which steps the scene allows, with a note wherever the page gives another answer."""
+
+    def __init__(self, scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> None:
+        self._scene, self._rules = scene, scene.settings.rules
+        self._say: Catalogue = catalogue(scene.settings.lang)
+        split = split_of(scene, memo)
+        self._train, self._k = split.train, min(scene.settings.k, len(split.train))
+        self._causes: set[str] = set()
+        self._imports: list[str] = []
+        self.values: dict[str, Any] = {"held_share": HELD_SHARE, "test": None}
+
+        notes = {"queries": self._queries(), "training": self._training()}
+        too_slow = scene.settings.folds == "loo" and len(split.train) > MOST_REFITS
+        folded = scene.with_setting("folds", "10") if too_slow else scene
+        notes["cv"] = self._cross_validation(
+            tune(folded, memo, task) if can_tune(scene, memo) else None
+        )
+        notes["cv"] += [self._say("script.ten_folds")] * (too_slow and bool(self._imports))
+        notes["test"] = self._test(split)
+        notes["model"] = self._model()
+        self.values |= {"notes": notes, "selection": sorted(self._imports)}
+
+    def _queries(self) -> list[str]:
+        names = self._scene.dataset.class_names
+
+        def written(labels: Ints) -> str:
+            return self._say.list([repr(names[label]) for label in labels])
+
+        found = compare(self._train, np.array(self._scene.queries), self._k, self._rules)
+        return self._note(found, written)
+
+    def _training(self) -> list[str]:
+        found = compare(self._train, self._train.X, self._k, self._rules)
+        return self._note(found, lambda labels: str(np.sum(labels != self._train.y)))
+
+    def _cross_validation(self, tuning: Tuning | None) -> list[str]:
+        if not tuning:
+            return [self._say("script.one_class")]
+        if self._k > len(tuning.curve.k):
+            return [self._say("script.past_the_curve", k=len(tuning.curve.k))]
+        train, fold_of = self._train, tuning.curve.fold_of
+        sizes = np.bincount(fold_of)
+        whole = Comparison(np.empty_like(train.y), np.empty_like(train.y), set())
+        for fold in range(len(sizes)):
+            held = fold_of == fold
+            found = compare(train[~held], train.X[held], self._k, self._rules)
+            whole.ours[held], whole.theirs[held] = found.ours, found.theirs
+            whole.doubts.update(found.doubts)
+
+        def written(labels: Ints) -> str:
+            errors = np.bincount(fold_of, labels != train.y) / sizes
+            return numbers.rate(round(float(errors.mean()), 12))
+
+        one_out = tuning.folds == "loo"
+        self._imports += ["LeaveOneOut" if one_out else "PredefinedSplit", "cross_val_score"]
+        self.values["fold_of"] = fold_of
+        about = self._say("script.one_out" if one_out else "script.folds", count=len(sizes))
+        return [about, *self._note(whole, written)]
+
+    def _test(self, split: Split) -> list[str]:
+        """A generated test set is large, so it stays out for as long as the page hides it."""
+        test: Points | None = split.test if self._scene.settings.reveal else split.held_out
+        if test:
+            self.values["test"] = test
+            found = compare(self._train, test.X, self._k, self._rules)
+            note = self._note(found, lambda labels: numbers.rate(float(np.mean(labels != test.y))))
+            return [self._say("script.test_set"), *note]
+        if self._k > len(self._train) - math.ceil(HELD_SHARE * len(self._train)):
+            return [self._say("script.no_test")]
+        self._imports.append("train_test_split")
+        return [self._say("script.own_split")]
+
+    def _model(self) -> list[str]:
+        # Left to choose, scikit-learn may expand (a − b)², which cancels far from the origin.
+        X = self._train.X
+        far_out = np.abs(X).max() > 100 * np.ptp(X, axis=0).max() > 0
+        self.values["far_out"] = far_out = far_out and not self._rules.standardize
+        causes = [*sorted(self._causes), *["far_out"] * int(far_out)]
+        return [self._say(f"script.{cause}") for cause in causes]
+
+    def _note(self, found: Comparison, written: Callable[[Ints], str]) -> list[str]:
+        """Nothing, if scikit-learn is sure to print what the page shows."""
+        ours = written(found.ours)
+        differs = ours != written(found.theirs)
+        self._causes |= found.doubts | ({"ties"} if differs else set())
+        if found.doubts:
+            return [self._say("script.may_differ", answer=ours)]
+        return [self._say("script.differs", answer=ours)] if differs else []

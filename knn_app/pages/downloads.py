@@ -8,7 +8,7 @@ from typing import Any
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
-from knn_app.analysis.tuning import can_tune, split_of, tune
+from knn_app.analysis.tuning import can_tune, tune
 from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
 from knn_app.exports.scripts import LIBRARIES, script
@@ -17,7 +17,6 @@ from knn_app.problems import Problem
 from knn_app.scene.pen import Edit
 from knn_app.scene.scene_files import write_scene
 from knn_app.session.view import View
-from knn_app.settings import CHAPTERS
 
 
 def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
@@ -39,9 +38,7 @@ def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
     if kind == "curve" and can_tune(scene, memo):
         return "knn-errors.csv", tables.curve_csv(tune(scene, memo, frame.task))
     if kind in LIBRARIES and len(scene.points):
-        if scene.settings.page in CHAPTERS["choosing"]:  # there, held-out points do not vote
-            scene = scene.with_points(split_of(scene, memo).train)
-        return f"knn_with_{kind}.py", script(scene, str(kind))
+        return f"knn_with_{kind}.py", script(scene, str(kind), memo, frame.task)
     if kind == "predictions" and table and len(scene.points):
         model = memo(fit, scene.points, frame.settings.k, frame.settings.rules)
         found = memo(
