@@ -1,53 +1,82 @@
 """A figure of the page, dressed to stand alone on a slide. The browser makes the PNG or SVG."""
 
-import html
-import textwrap
 from typing import Any
 
-from knn_app.figures.base import PLAIN_FONT, Figure
-from knn_app.problems import abridged
+from knn_app.exports.legends import TYPE_SIZE, height_of, legend_entries
+from knn_app.figures.base import PLAIN_FONT, Figure, label
+from knn_app.figures.colours import PAPER, QUIET_INK
 from knn_app.scene.viewport import Screen
-from knn_app.text import Catalogue
+from knn_app.settings import Settings
+from knn_app.text import Catalogue, numbers
 
 SLIDE = Screen(900, 600, density=2)
-_HEADING, _LEGEND = 44, 220  # pixels above the figure for the title, and beside it for the legend
-_LINES = {name: f"reading.{name}" for name in ("train", "cv", "test")} | {
-    name: f"cost.{name}" for name in ("scan", "tree", "ring", "nearest", "farthest")
-}
+_HEADING, _LEGEND = 70, 220  # pixels above the figure for the title, and beside it for the legend
+_EDGE = 20  # added to the left and below, where a wider font than the page's needs room
 
 
-def for_a_slide(figure: Figure, title: str, names: tuple[str, ...], say: Catalogue) -> Figure:
+def for_a_slide(
+    name: str,
+    figure: Figure,
+    k: int | None,
+    settings: Settings,
+    names: tuple[str, ...],
+    say: Catalogue,
+) -> Figure:
+    """The plot keeps its size, so that circles stay round. `k` is that of its regions or search."""
     layout, margin = figure["layout"], figure["layout"]["margin"]
-    traces = [trace | _legend_entry(trace, names, say) for trace in figure["data"]]
-    bayes = {
-        "showlegend": True,
-        "name": say("setting.bayes" if layout["images"] else "reading.bayes"),
+    entries = legend_entries(figure, names, say)
+    wide = layout["width"] - margin["l"] - margin["r"]
+    high = layout["height"] - margin["t"] - margin["b"]
+    room = {
+        "l": margin["l"] + _EDGE,
+        "r": margin["r"] + _LEGEND - _EDGE,
+        "t": margin["t"] + _HEADING,
+        "b": max(margin["b"] + _EDGE, height_of(entries) - high),
     }
-    legend = _LEGEND * any(trace.get("showlegend", True) for trace in traces)
-    return {
-        "data": traces,
-        "layout": layout
-        | {
-            "width": layout["width"] + legend,
-            "height": layout["height"] + _HEADING,
-            "margin": margin | {"t": margin["t"] + _HEADING, "r": margin["r"] + legend},
-            "paper_bgcolor": "white",
-            "font": layout["font"] | {"family": PLAIN_FONT},
-            "showlegend": True,
-            "legend": {"font": {"size": 16}},
-            "title": {"text": title, "xref": "paper", "x": 0, "y": 0.965},
-            "shapes": [
-                each | bayes if each["name"] == "bayes" else each
-                for each in layout.get("shapes", [])
-            ],
+    size = {"width": wide + room["l"] + room["r"], "height": high + room["t"] + room["b"]}
+    dressed: dict[str, Any] = size | {
+        "margin": margin | room,
+        "paper_bgcolor": PAPER.light,
+        "font": layout["font"] | {"family": PLAIN_FONT},
+        "showlegend": True,
+        "legend": {
+            "font": {"size": TYPE_SIZE},
+            "x": 1 + (margin["r"] + 6) / wide,
+            "xanchor": "left",
+            "maxheight": high + room["b"],
+            "traceorder": "normal",
+        },
+        "title": {
+            "text": say(f"title.{_subject(name, layout)}"),
+            "xref": "paper",
+            "x": 0,
+            "y": 1 - 16 / size["height"],
+            "yanchor": "top",
         },
     }
+    if subtitle := _settings(name, k, settings):
+        above = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        style = above | {"yshift": margin["t"] + 6, "font": {"color": QUIET_INK.light}}
+        dressed["annotations"] = [*layout.get("annotations", []), label(subtitle, 0, 1, **style)]
+    if name in ("errors", "heat"):  # on the page, this axis also says how to set k
+        dressed["xaxis"] = layout["xaxis"] | {"title": layout["xaxis"]["title"] | {"text": "k"}}
+    traces = [
+        trace | {"type": trace["type"].removesuffix("gl"), "showlegend": False}
+        for trace in figure["data"]
+    ]
+    return {"data": traces + entries, "layout": layout | dressed}
 
 
-def _legend_entry(trace: dict[str, Any], names: tuple[str, ...], say: Catalogue) -> dict[str, Any]:
-    name, drawn = trace.get("name", ""), {"type": trace["type"].removesuffix("gl")}
-    if name in ("training", "held out"):
-        lines = textwrap.wrap(abridged(names[trace["meta"]], 36), 18)
-        text = "<br>".join(html.escape(line, quote=False) for line in lines)
-        return drawn | {"name": text if name == "training" else say("figure.hollow", name=text)}
-    return drawn | ({"name": say(_LINES[name])} if name in _LINES else {"showlegend": False})
+def _subject(name: str, layout: dict[str, Any]) -> str:
+    if name == "folds" or name.startswith(("build", "search")):
+        return name.partition("-")[0]
+    if layout["images"]:
+        return "boundaries" if layout["images"][0]["name"] == "boundaries" else "regions"
+    return "points" if name in ("playground", "data", "unready") else name
+
+
+def _settings(name: str, k: int | None, settings: Settings) -> str:
+    """The k and p that the figure depends on."""
+    k = int(settings.seek) if name in ("by-size", "by-dimension") else k
+    p = f"p = {numbers.exactly(settings.p)}"
+    return f"k = {k}, {p}" if k else p if name in ("errors", "gap") else ""

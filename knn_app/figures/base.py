@@ -1,5 +1,6 @@
 """What all figures share: the size, the type and the look of an axis."""
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
@@ -57,6 +58,12 @@ def line_trace(name: str, x: ArrayLike, y: ArrayLike, colour: Colour, **line: An
         "y": np.asarray(y).tolist(),
         "line": {"color": colour, "width": 3, "simplify": False} | line,
     }
+
+
+def plain(text: str) -> str:
+    """A user's text, so that Plotly finds no tag, %{template} or $formula$ in it."""
+    text = html.escape(text, quote=False).replace("%{", "&#37;{")
+    return text.replace("$", "&#36;") if text.count("$") > 1 else text
 
 
 def label(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:

@@ -182,6 +182,7 @@ def _contents(items: list[_Item], parts: Partition, type_size: int) -> list[Trac
         "mode": "markers",
         "x": [item.x for item in small],
         "y": [item.y for item in small],
+        "meta": [int(parts.points.y[item.node.index]) for item in small],
         "marker": {
             "color": [look.colour for look in looks],
             "symbol": [look.symbol for look in looks],
@@ -190,7 +191,11 @@ def _contents(items: list[_Item], parts: Partition, type_size: int) -> list[Trac
             "line": {"width": 0},
         },
     }
-    return [_text(labels, type_size) | {"name": "labels"}, _text(sizes, 13), markers]
+    return [
+        _text(labels, type_size) | {"name": "labels"},
+        _text(sizes, 13) | {"name": "subtrees"},
+        markers,
+    ]
 
 
 def _brief(count: int) -> str:

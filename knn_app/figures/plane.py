@@ -1,12 +1,11 @@
 """The plane: training points over their regions, with shapes on top."""
 
-import html
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from knn_app.figures.base import Figure, Trace, axis, figure
+from knn_app.figures.base import Figure, Trace, axis, figure, plain
 from knn_app.figures.colours import PAPER
 from knn_app.figures.overlays import Shape
 from knn_app.figures.style import LOOKS
@@ -26,7 +25,7 @@ def plane_figure(
 ) -> Figure:
     style = _NO_LABELS if viewport.screen.margin == BARE else {}
     x_axis, y_axis = (
-        axis(html.escape(title, quote=False), limits, nticks=9, mirror=True) | style
+        axis(plain(title), limits, nticks=9, mirror=True) | style
         for title, limits in zip(titles, viewport.corners.T.tolist(), strict=True)
     )
     low, high = viewport.corners[:, 1]

@@ -23,7 +23,8 @@ HATCH = BORDER + 1
 
 
 def region_image(found: RegionMap) -> dict[str, Any]:
-    return _image(_paint(found), *_palette(found.viewport.screen.dark), found.viewport)
+    name = "ties" if found.tied_share else "regions"
+    return _image(name, _paint(found), *_palette(found.viewport.screen.dark), found.viewport)
 
 
 def boundaries_image(scatter: Scatter) -> dict[str, Any]:
@@ -36,6 +37,7 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
     counts = range(len(scatter.labels) + 1)
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
     return _image(
+        "boundaries",
         passing,
         INK.rgb(scatter.viewport.screen.dark) * len(counts),
         opacities,
@@ -52,7 +54,7 @@ def _edges(labels: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def _image(
-    pixels: NDArray[np.uint8], colours: bytes, opacities: bytes, viewport: Viewport
+    name: str, pixels: NDArray[np.uint8], colours: bytes, opacities: bytes, viewport: Viewport
 ) -> dict[str, Any]:
     """An entry for `layout.images` that fills the viewport."""
     image = Image.fromarray(pixels)
@@ -61,6 +63,7 @@ def _image(
     image.save(png, "PNG", compress_level=1, transparency=opacities)
     (left, bottom), (right, top) = viewport.corners.tolist()
     return {
+        "name": name,
         "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
         "xref": "x",
         "yref": "y",

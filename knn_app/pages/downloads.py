@@ -58,4 +58,6 @@ def _large(name: str, frame: Frame, compose: Callable[[Frame], None]) -> dict[st
     compose(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
     figure = {"data": again.parts[f"{name}.data"], "layout": layout}
-    return for_a_slide(figure, again.titles.get(name, ""), frame.names, frame.say)
+    k = frame.settings.k if frame.settings.page == "search" else again.regions_k[name]
+    k = k and min(k, again.training_points)
+    return for_a_slide(name, figure, k, frame.settings, frame.names, frame.say)

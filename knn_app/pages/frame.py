@@ -62,7 +62,7 @@ class Frame:
         self.result = ""  # what a screen reader is told
         self.parts: dict[str, Any] = {}
         self.figures: list[str] = []
-        self.titles: dict[str, str] = {}  # of figures, for export
+        self.regions_k: dict[str, int | None] = {}  # by figure
 
     def task(self, name: str) -> Progress:
         return partial(self.report, self.say(f"task.{name}"))
@@ -74,8 +74,7 @@ class Frame:
 
         `k` is that of the regions, for the title of an exported picture.
         """
-        if k:
-            self.titles[name] = f"k = {k}, p = {numbers.exactly(self.settings.p)}"
+        self.regions_k[name] = k
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
         pieces["data"] = self.memo.within(name)(in_theme, figure["data"], self.view.dark)
         pieces["layout"] = in_theme(figure["layout"], self.view.dark)
