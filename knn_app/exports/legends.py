@@ -20,7 +20,7 @@ TYPE_SIZE = 15
 _LINE_WIDTH = 150 / TYPE_SIZE  # in ems
 _LONGEST_NAME = 60
 # Marks whose look cannot be read off their own line or fill.
-_MARKERS = {
+_MARKERS: dict[str, dict[str, Any]] = {
     "held": {"symbol": "circle", "color": PAPER, "line": {"color": INK, "width": 2}},
     "query": {"symbol": "star", "size": 17, "color": PAPER, "line": {"color": INK, "width": 1.5}},
     "mistakes": {"symbol": "circle-open", "size": 17, "color": RED, "line": {"width": 2}},
