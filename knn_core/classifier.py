@@ -11,12 +11,10 @@ from knn_core import checks
 from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.distance import distance
 from knn_core.estimator import Estimator
-from knn_core.kdtree import KDTree
 from knn_core.scaling import Scaling
-from knn_core.scan import scan
-from knn_core.sieve import can_sieve, sieve
-from knn_core.strategy import tree_is_faster
-from knn_core.vote import TIES, WEIGHTS, Ballot, count, elect, weigh
+from knn_core.search.powers import rounding_error
+from knn_core.search.strategy import ALGORITHMS, Searcher
+from knn_core.vote import TIES, WEIGHTS, Ballot, vote, weigh
 
 
 @dataclass(frozen=True)
@@ -68,62 +66,59 @@ class KNNClassifier(Estimator):
         self.classes_, self.labels_ = np.unique(
             checks.as_labels(y, len(points)), return_inverse=True
         )
-        self.n_features_in_ = features = points.shape[1]
-        self.scaling_ = Scaling.learn(points) if self.standardize else Scaling.none(features)
+        self.features_ = checks.Features.of(X, points)
+        self.scaling_ = Scaling.learn(points) if self.standardize else Scaling.none(points.shape[1])
         self.points_ = self.scaling_.apply(points)
-        self._column_names = list(getattr(X, "columns", []))
-        self._tree: KDTree | None = None
+        self._searcher = Searcher(self.points_)
         return self
 
-    def ballot(self, queries: ArrayLike) -> Ballot:
-        """Algorithm 3.1: find each query's k nearest, and let them vote. Gives the whole vote."""
-        distances, rows = self.kneighbors(queries)
-        return self._vote(distances, rows)
+    def predict(self, queries: ArrayLike) -> NDArray[Any]:
+        """Algorithm 3.1: find each query's k nearest training points, and let them vote."""
+        winners = []
+        for distances, rows in self._nearest_in_batches(queries):
+            ballot = self._vote(distances, rows)
+            winners.append(ballot.winners)
+        return np.asarray(self.classes_[np.concatenate(winners)])
 
     def _vote(self, distances: Floats, rows: Ints) -> Ballot:
-        labels = self.labels_.take(rows)
-        tally = count(labels, weigh(distances, self.weights), len(self.classes_))
-        return elect(tally, labels, self.ties)
-
-    def predict(self, queries: ArrayLike) -> NDArray[Any]:
-        """The class that wins the vote of each query's k nearest neighbours."""
-        winners = np.concatenate([ballot.winners for ballot in self._ballots(queries)])
-        return np.asarray(self.classes_[winners])
+        labels, weights = self.labels_.take(rows), weigh(distances, self.weights)
+        return vote(labels, weights, len(self.classes_), self.ties)
 
     def predict_proba(self, queries: ArrayLike) -> Floats:
         """(len(queries), classes): each class's share of the vote, in the order of `classes_`."""
-        return np.concatenate([ballot.shares.T for ballot in self._ballots(queries)])
+        ballots = (self._vote(*nearest) for nearest in self._nearest_in_batches(queries))
+        return np.concatenate([ballot.shares.T for ballot in ballots])
 
-    def score(self, queries: ArrayLike, y: ArrayLike) -> float:
-        """The fraction of queries that get the label given in y."""
+    def score(
+        self, queries: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """The fraction of queries that get the label given in y. Some may count for more."""
         predicted = self.predict(queries)
-        checks.check_count("The number of queries", len(predicted))
-        return float(np.mean(predicted == checks.as_labels(y, len(predicted), self.classes_)))
+        count = checks.check_count("The number of queries", len(predicted))
+        right = predicted == checks.as_labels(y, count, self.classes_)
+        return float(np.average(right, weights=checks.as_sample_weights(sample_weight, count)))
 
     def kneighbors(self, queries: ArrayLike) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k): the nearest training points, nearest first."""
-        scaled = self._as_queries(queries)
-        return self._search(scaled, len(scaled))
+        scaled = self._scaled(queries)
+        return self._nearest(scaled, len(scaled))
+
+    def ballot(self, queries: ArrayLike) -> Ballot:
+        """The whole vote behind `predict`: every tally, and every tie."""
+        return self._vote(*self.kneighbors(queries))
 
     def explain(self, query: ArrayLike) -> Explanation:
         """The neighbours of one query, their votes, the winner and any tie."""
-        one_row: Any = query
-        if hasattr(query, "to_frame"):  # a row of a data frame: its names are checked too
-            one_row = one_row.to_frame().T
-        elif checks.as_numbers("query", query).ndim < 2:
-            one_row = np.atleast_2d(query)
-        scaled = self._as_queries(one_row)
-        if len(scaled) != 1:
-            raise ValueError(f"explain takes one point, got {len(scaled)}. Pass it as [1, 2].")
-        distances, rows = self._search(scaled, 1)
+        self._check_fitted()
+        scaled = self.scaling_.apply(self.features_.as_one_query(query))
+        distances, rows = self._nearest(scaled, 1)
         ballot = self._vote(distances, rows)
         leaders = self.classes_[ballot.leaders[:, 0]].tolist()
-        size = np.abs(scaled + self.scaling_.centre / self.scaling_.spread).max()
-        rounding = 1e-15 * self.n_features_in_ * min(max(size, distances[0, -1]), 1e308)
-        at_the_edge = (
-            distance(scaled.T, self.points_.T, float(self.p)) - rounding <= distances[0, -1]
-        )
-        at_the_edge[rows[0]] = False
+
+        radius = distances[0, -1]
+        rounding = rounding_error(scaled[0] + self.scaling_.centre / self.scaling_.spread, radius)
+        as_near = distance(scaled.T, self.points_.T, float(self.p)) - rounding <= radius
+        as_near[rows[0]] = False
         return Explanation(
             rows=rows[0],
             distances=distances[0],
@@ -132,51 +127,33 @@ class KNNClassifier(Estimator):
             tally=dict(zip(self.classes_.tolist(), ballot.tally[:, 0].tolist(), strict=True)),
             winner=self.classes_.tolist()[ballot.winners[0]],
             tied=tuple(leaders) if len(leaders) > 1 else (),
-            equally_near=np.flatnonzero(at_the_edge),
-            rounding=float(rounding),
+            equally_near=np.flatnonzero(as_near),
+            rounding=rounding,
         )
 
     def voters(self) -> int:
         """How many neighbours vote: k, or every training point if there are fewer."""
-        if not hasattr(self, "points_"):
-            raise checks.NotFittedError(
-                "This KNNClassifier is not fitted: it has no training points. Call fit(X, y) first."
-            )
+        self._check_fitted()
         self._check_settings()
         return min(int(self.k), len(self.points_))
 
-    def _ballots(self, queries: ArrayLike) -> Iterator[Ballot]:
-        """`ballot` for a batch at a time, so that memory does not grow with queries × k."""
-        scaled = self._as_queries(queries)
+    def _nearest_in_batches(self, queries: ArrayLike) -> Iterator[tuple[Floats, Ints]]:
+        """`kneighbors` for a batch at a time, so that memory does not grow with queries × k."""
+        scaled = self._scaled(queries)
         for batch in batches(len(scaled), self.voters() + len(self.classes_), 8 * BATCH):
-            yield self._vote(*self._search(scaled[batch], len(scaled)))
+            yield self._nearest(scaled[batch], len(scaled))
 
-    def _search(self, queries: Floats, query_count: int) -> tuple[Floats, Ints]:
-        """`query_count` includes the batches still to come, which would share a tree."""
-        k, p, points = self.voters(), float(self.p), self.points_
-        if self.algorithm == "kdtree" or (
-            self.algorithm == "auto" and tree_is_faster(points, query_count, k, p, bool(self._tree))
-        ):
-            self._tree = self._tree or KDTree(points)
-            return self._tree.query(queries, k, p)
-        if can_sieve(points, len(queries), k, p):
-            return sieve(points, queries, k)
-        return scan(points, queries, k, p)
+    def _nearest(self, scaled: Floats, of_all: int) -> tuple[Floats, Ints]:
+        return self._searcher.nearest(scaled, self.voters(), float(self.p), self.algorithm, of_all)
 
-    def _as_queries(self, queries: ArrayLike) -> Floats:
-        self.voters()
-        names = list(getattr(queries, "columns", []))
-        if names and self._column_names and names != self._column_names:
-            raise ValueError(
-                f"The queries have columns {names}, but the training points have "
-                f"{self._column_names}. Pass the same columns in the same order."
-            )
-        return self.scaling_.apply(checks.as_points("queries", queries, self.n_features_in_))
+    def _scaled(self, queries: ArrayLike) -> Floats:
+        self._check_fitted()
+        return self.scaling_.apply(self.features_.as_queries(queries))
 
     def _check_settings(self) -> None:
         checks.check_count("k", self.k)
         checks.check_p(self.p)
         checks.check_choice("weights", self.weights, WEIGHTS)
         checks.check_choice("ties", self.ties, TIES)
-        checks.check_choice("algorithm", self.algorithm, ("auto", "scan", "kdtree"))
+        checks.check_choice("algorithm", self.algorithm, ALGORITHMS)
         checks.check_choice("standardize", self.standardize, (False, True))

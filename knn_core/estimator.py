@@ -1,14 +1,26 @@
-"""What scikit-learn asks of a classifier, written without importing it."""
+"""What scikit-learn asks of a classifier, written without importing it.
+
+Where it wants objects of its own, they are taken from the copy that the caller has loaded.
+"""
 
 import inspect
-from types import SimpleNamespace
+import sys
 from typing import Any, Self
 
-from knn_core.checks import check_choice
+import numpy as np
+from numpy.typing import NDArray
+
+from knn_core.checks import Features, check_choice
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was asked a question before it had seen any points."""
 
 
 class Estimator:
     """Lets `clone`, `Pipeline` and `GridSearchCV` read and set a constructor's arguments."""
+
+    features_: Features  # set by `fit`
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -23,29 +35,36 @@ class Estimator:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
         return f"{type(self).__name__}({arguments})"
 
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        """The fields of `sklearn.utils.Tags`, for a classifier of dense numeric tables."""
-        return SimpleNamespace(
+    @property
+    def n_features_in_(self) -> int:
+        return self.features_.number
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        names = self.features_.names
+        if not names or not all(isinstance(name, str) for name in names):
+            raise AttributeError("The training points had no column names. Fit on a data frame.")
+        return np.array(names, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        utils = sys.modules["sklearn.utils"]
+        return utils.Tags(
             estimator_type="classifier",
-            requires_fit=True,
-            transformer_tags=None,
-            regressor_tags=None,
-            classifier_tags=_flags(on="multi_class", off="multi_label poor_score"),
-            target_tags=_flags(
-                on="required single_output",
-                off="one_d_labels two_d_labels positive_only multi_output",
-            ),
-            input_tags=_flags(
-                on="two_d_array",
-                off="one_d_array three_d_array sparse categorical string dict positive_only "
-                "allow_nan pairwise",
-            ),
-            array_api_support=False,
-            no_validation=False,
-            non_deterministic=False,
-            _skip_test=False,
+            target_tags=utils.TargetTags(required=True),
+            classifier_tags=utils.ClassifierTags(),
         )
 
+    def get_metadata_routing(self) -> Any:
+        """A `Pipeline` that routes metadata always hands `sample_weight` on to `score`."""
+        routing = sys.modules["sklearn.utils.metadata_routing"]
+        request = routing.MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=True)
+        return request
 
-def _flags(on: str, off: str) -> SimpleNamespace:
-    return SimpleNamespace(**dict.fromkeys(on.split(), True), **dict.fromkeys(off.split(), False))
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "features_"):
+            error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+            raise error(
+                f"This {type(self).__name__} is not fitted: it has no training points. "
+                "Call fit(X, y) first."
+            )

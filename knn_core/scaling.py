@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from knn_core.arrays import Floats
+from knn_core.data.moments import mean_and_deviation
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,8 @@ class Scaling:
     @classmethod
     def learn(cls, points: Floats) -> Self:
         """The mean and standard deviation of each feature. One that never varies keeps its unit."""
-        # Dividing by a power of two is exact, and keeps the squares below from overflowing.
-        size = np.ldexp(0.5, np.frexp(np.abs(points).max(axis=0))[1])
-        varies = points.min(axis=0) < points.max(axis=0)
-        small = points / size
-        spread = small.std(axis=0) * size
-        return cls(small.mean(axis=0) * size, np.where(varies & (spread > 0), spread, 1.0))
+        mean, deviation = mean_and_deviation(points)
+        return cls(mean, np.where(deviation > 0, deviation, 1.0))
 
     def undo(self, scaled: Floats) -> Floats:
         """Back to the features' own units."""

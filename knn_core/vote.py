@@ -1,11 +1,11 @@
 """The majority vote (Li Hang, section 3.2.4), and what happens when it is tied."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from knn_core.arrays import Bools, Floats, Ints, first_true, several_true
+from knn_core.arrays import Bools, Floats, Ints
+from knn_core.search.tallies import count, first_true, several_true
 
 WEIGHTS = ("uniform", "distance")
 TIES = ("nearest", "first")
@@ -32,6 +32,12 @@ class Ballot:
         return np.asarray(self.tally / self.tally.sum(axis=0))
 
 
+def vote(labels: Ints, weights: Floats, classes: int, ties: str) -> Ballot:
+    """Add up each class's votes, and elect the class with the most. Both arrays are (m, k)."""
+    tally = count(labels, weights, classes)
+    return elect(tally, labels, ties)
+
+
 def weigh(distances: Floats, weights: str) -> Floats:
     """How much each neighbour's vote counts: 1, or 1/distance. `distances` is (m, k), sorted."""
     if weights == "uniform":
@@ -41,16 +47,6 @@ def weigh(distances: Floats, weights: str) -> Floats:
     nearest = distances[:, :1]
     unit = np.where((nearest > 1e-290) & (nearest < 1e290), 1.0, nearest)
     return np.divide(unit, distances, out=np.ones_like(distances), where=distances != unit)
-
-
-def count(labels: Ints, weights: Floats | Bools, classes: int) -> Floats:
-    """Add up (m, k) weighted votes into a (classes, m) tally."""
-    m = len(labels)
-    boxes = labels * m
-    boxes += np.arange(m)[:, None]
-    order: Literal["C", "F"] = "C" if boxes.flags.c_contiguous else "F"  # whichever needs no copy
-    tally = np.bincount(boxes.ravel(order), weights.ravel(order), minlength=classes * m)
-    return tally.astype(np.float64, copy=False).reshape(classes, m)
 
 
 def elect(tally: Floats, labels: Ints, ties: str) -> Ballot:
@@ -66,14 +62,3 @@ def elect(tally: Floats, labels: Ints, ties: str) -> Ballot:
         votes_for_a_leader = leaders[labels[tied], tied[:, None]]
         ballot.winners[tied] = labels[tied, votes_for_a_leader.argmax(axis=1)]
     return ballot
-
-
-def elect_at_every_k(labels: Ints, weights: Floats, classes: int, ties: str) -> Ints:
-    """(m, k) winners: column j is the vote of the nearest j + 1, from running totals."""
-    m, k = labels.shape
-    votes_for = labels == np.arange(classes)[:, None, None]
-    tally = np.cumsum(votes_for * weights, axis=2).reshape(classes, m * k)
-    # To settle a tie, the order in which the classes first turn up is as good as all the voters.
-    first_seen = np.where(votes_for.any(axis=2), votes_for.argmax(axis=2), k)
-    turn_up = np.argsort(first_seen, axis=0).T
-    return elect(tally, np.repeat(turn_up, k, axis=0), ties).winners.reshape(m, k)

@@ -1,4 +1,11 @@
-"""Choosing k: folds, and the error of every k from one search."""
+"""Choosing k by cross-validation, without fitting again for each k and each fold.
+
+The k nearest neighbours are the first k of any longer list, so one search serves every k.
+
+    folds          dividing the points, with every class in proportion
+    curves         training and cross-validation error for every k
+    running_vote   the winners at every k, from running totals
+"""
 
 from knn_core.selection.curves import Progress, variance_and_bias
 from knn_core.selection.folds import bootstrap

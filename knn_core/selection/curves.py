@@ -19,7 +19,8 @@ from knn_core import checks
 from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.classifier import KNNClassifier
 from knn_core.selection.folds import stratified_folds
-from knn_core.vote import elect_at_every_k, weigh
+from knn_core.selection.running_vote import elect_at_every_k
+from knn_core.vote import weigh
 
 Progress = Callable[[float], object]  # told now and then what fraction of the work is done
 
@@ -139,7 +140,8 @@ def error_by_k(
     model: KNNClassifier, queries: ArrayLike, y: ArrayLike, progress: Progress = lambda done: None
 ) -> Floats:
     """The error rate on labelled queries for every k from 1 to the model's own."""
-    ks, points = model.voters(), checks.as_training_points(queries)
+    ks, points = model.voters(), model.features_.as_queries(queries)
+    checks.check_count("The number of queries", len(points))
     truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
     for batch in batches(len(points), ks * len(model.classes_), 8 * BATCH):
         predicted = model.classes_[_winners(model, *model.kneighbors(points[batch]))]

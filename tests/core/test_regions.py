@@ -6,7 +6,8 @@ import pytest
 from oracles import KINDS, PS, awkward_points
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_core import KNNClassifier, certify, decision_regions, make_population, regions
+from knn_core import KNNClassifier, OverBudget, decision_regions, make_population
+from knn_core.regions import certify, subdivide
 
 
 def pixels(xs, ys):
@@ -100,7 +101,7 @@ def test_most_pixels_are_never_classified(monkeypatch):
         classified.append(distances[..., 0].size)
         return certify.classify(distances, *rest)
 
-    monkeypatch.setattr(regions, "classify", counting)
+    monkeypatch.setattr(subdivide, "classify", counting)
     axis = np.linspace(-2, 3, 600)
     decision_regions(KNNClassifier(15).fit(*make_population("moons").sample(200)), axis, axis)
     assert 0 < sum(classified) < 0.05 * 600 * 600
@@ -147,7 +148,7 @@ def test_awkward_points_from_a_tree_equal_predict(kind, p, k, weights):
 def test_a_budget_stops_the_work():
     model = KNNClassifier(3).fit(*make_population("noise").sample(5000))
     axis = np.linspace(-2, 2, 300)
-    with pytest.raises(regions.OverBudget, match="over 100000 distances"):
+    with pytest.raises(OverBudget, match="over 100000 distances"):
         decision_regions(model, axis, axis, budget=1e5)
 
 

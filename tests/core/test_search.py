@@ -9,8 +9,8 @@ from oracles import KINDS, PS, awkward_points, exact_neighbors
 from scipy.spatial import cKDTree
 
 from knn_core import KDTree, KNNClassifier, minkowski
-from knn_core.flocks import search_in_flocks
-from knn_core.sieve import sieve
+from knn_core.search.query_groups import search_in_groups
+from knn_core.search.sieve import sieve
 
 BOOK = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]
 
@@ -164,7 +164,10 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
         tree = KDTree(X)
-        for distances, rows in (tree.query(Q, k, p), search_in_flocks(tree.leaves, Q, k, float(p))):
+        for distances, rows in (
+            tree.query(Q, k, p),
+            search_in_groups(tree._leaves, Q, k, float(p)),
+        ):
             np.testing.assert_array_equal(rows, expected)
             np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
 

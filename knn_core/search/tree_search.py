@@ -14,9 +14,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knn_core.arrays import BATCH, Bools, Floats, Ints, batches, padded_groups
-from knn_core.distance import SLACK, distance, whole_power
-from knn_core.ranking import nearest, smallest
+from knn_core.arrays import BATCH, Bools, Floats, Ints, batches
+from knn_core.distance import distance
+from knn_core.search.flat_tree import FlatTree
+from knn_core.search.padding import padded_groups
+from knn_core.search.powers import SLACK, whole_power
+from knn_core.search.top_k import nearest, smallest
 
 _STRIDE = 3  # levels that step 2 goes down at a time
 
@@ -28,8 +31,9 @@ class Leaves:
     lines are padded, and the last line is padding alone.
     """
 
-    def __init__(self, points: Floats, order: Ints, starts: Ints) -> None:
-        """Leaf i begins at `order[starts[i]]`. Their number is a power of two."""
+    def __init__(self, tree: FlatTree) -> None:
+        # Leaf i begins at `order[starts[i]]`. Their number is a power of two.
+        points, order, starts = tree.points, tree.order, tree.leaf_starts
         self.points = points
         n, features = points.shape
         firsts = np.append(starts, n)[:, None]

@@ -1,4 +1,4 @@
-"""The grid that `regions.py` works on: where its cells lie, and what has been painted on them."""
+"""The grid of pixels: where its cells lie, and what has been painted on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_core.arrays import Bools, Floats, Ints
-from knn_core.certify import Rules
 from knn_core.distance import distance
+from knn_core.regions.certify import Rules
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Decision regions: the class of every pixel of a grid, without classifying every pixel.
+"""Painting the regions, from large cells down to single pixels.
 
 Cover the grid with square cells. Cut each in four, and try to prove that all pixels of a quarter
 get the same class (`certify.py`). Paint the quarters for which that works and cut the others again.
@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_core import checks
-from knn_core.arrays import BATCH, Bools, Floats, Ints, batches, padded_groups
-from knn_core.cells import Cells, covering, gathered
-from knn_core.certify import Outcome, Rules, certify, classify
+from knn_core.arrays import BATCH, Bools, Floats, Ints, batches
 from knn_core.classifier import KNNClassifier
 from knn_core.distance import distance
-from knn_core.pixels import Grid, Regions
-from knn_core.ranking import strike_out
+from knn_core.regions.cells import Cells, covering, gathered
+from knn_core.regions.certify import Outcome, Rules, certify, classify
+from knn_core.regions.pixels import Grid, Regions
+from knn_core.search.padding import padded_groups, strike_out
 
 _DOWN, _ACROSS = np.indices((2, 2))[..., None]  # of the four quarters
 _FEW_DISTANCES = 200  # for all pixels of a cell: classifying them is then quicker than proving

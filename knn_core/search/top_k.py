@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_core.arrays import Bools, Floats, Ints
+from knn_core.arrays import Floats, Ints
 
 _SHORT = 256  # NumPy sorts a line up to this long in vector registers, several times faster
 _FEW_PASSES = 150  # over a column each: taking minima then beats sorting
@@ -25,14 +25,6 @@ def nearest(distances: Floats, rows: Ints, k: int) -> tuple[Floats, Ints]:
 def nearest_rows(distances: Floats, rows: Ints, k: int) -> Ints:
     """The rows alone. Lines may lie along several axes, and share their rows by broadcasting."""
     return _tags_of_nearest(distances, rows, rows, k)
-
-
-def strike_out(padding: Bools, distances: Floats, rows: Ints, no_row: int) -> None:
-    """Make padding rank last: infinitely far away, and after every real row."""
-    if padding.any():
-        # Adding is quicker than a masked write, as long as both are laid out alike.
-        distances += np.ascontiguousarray(np.where(padding, np.inf, 0))
-        rows[padding] = no_row
 
 
 def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_core.arrays import Floats, Ints, batches
 from knn_core.distance import distance
-from knn_core.ranking import nearest
+from knn_core.search.top_k import nearest
 
 
 def scan(points: Floats, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:

@@ -7,9 +7,10 @@ points out. Only the rest are measured.
 
 import numpy as np
 
-from knn_core.arrays import BATCH, Floats, Ints, batches, padded_groups
+from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.distance import distance
-from knn_core.ranking import nearest, smallest, strike_out
+from knn_core.search.padding import padded_groups, strike_out
+from knn_core.search.top_k import nearest, smallest
 
 
 def can_sieve(points: Floats, query_count: int, k: int, p: float) -> bool:

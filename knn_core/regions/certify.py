@@ -20,11 +20,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_core.arrays import Bools, Floats, Ints, first_true, several_true
+from knn_core.arrays import Bools, Floats, Ints
 from knn_core.classifier import KNNClassifier
-from knn_core.distance import SLACK
-from knn_core.ranking import nearest, nearest_rows, smallest
-from knn_core.vote import count, elect, weigh
+from knn_core.search.powers import SLACK
+from knn_core.search.tallies import count, first_true, several_true
+from knn_core.search.top_k import nearest, nearest_rows, smallest
+from knn_core.vote import elect, weigh
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The cells that `regions.py` has still to settle, and those that it starts from."""
+"""The cells that `subdivide.py` has still to settle, and those that it starts from."""
 
 import math
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_core.arrays import BATCH, Bools, Floats, Ints
-from knn_core.certify import Rules
-from knn_core.kdtree import KDTree
-from knn_core.pixels import Grid
+from knn_core.regions.certify import Rules
+from knn_core.regions.pixels import Grid
+from knn_core.search.flat_tree import FlatTree
+from knn_core.search.tree_search import Leaves
 
 _MOST_NUMBERS = 8 * BATCH  # in one `Cells`, to keep memory bounded
 
@@ -71,8 +72,8 @@ def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
 
     xs, ys, radius = grid.centres(size)
     centres, reach = np.column_stack([xs[across], ys[down]]), np.full(len(down), radius)
-    tree = KDTree(points[rows])
-    for some, lengths, listed in tree.leaves.shortlists(centres, reach, rules.k, rules.p):
+    leaves = Leaves(FlatTree(points[rows]))
+    for some, lengths, listed in leaves.shortlists(centres, reach, rules.k, rules.p):
         yield Cells(size, down[some], across[some], no_votes[:, some], lengths, rows.take(listed))
 
 

@@ -1,0 +1,15 @@
+"""Decision regions: the class of every pixel of a grid, without classifying every pixel.
+
+Nearby places have nearly the same neighbours, so a whole square of pixels can often be proven to
+get one class. The work then follows the length of the boundaries, not the area of the picture.
+
+    subdivide   cut squares in four until each is proven, or small enough to classify
+    certify     the proof for one square, from the triangle inequality
+    cells       the squares that are still open, with the points that may yet vote in them
+    pixels      the grid, and what has been painted on it
+"""
+
+from knn_core.regions.pixels import Regions
+from knn_core.regions.subdivide import OverBudget, decision_regions
+
+__all__ = ["OverBudget", "Regions", "decision_regions"]
