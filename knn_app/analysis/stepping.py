@@ -52,6 +52,15 @@ class Partition:
     def written(self, row: int) -> str:
         return self.precision.point(self.points.X[row])
 
+    def along(self, node: Node, spots: Floats) -> list[float]:
+        """Some places along a node's axis. Those that the tree finds on its split lie on it.
+
+        Standardising rounds, so it can make two values equal that differ in their last digit.
+        """
+        level = self.scaling.apply(spots[:, node.axis], node.axis) == node.split
+        values = np.where(level, self.points.X[node.index, node.axis], spots[:, node.axis])
+        return list(values.tolist())
+
     def built_by(self, levels: int) -> int:
         """How many nodes the top levels hold."""
         return int(np.count_nonzero(self.depths[self.rows] < levels))

@@ -8,11 +8,12 @@ from knn_app.figures import cells, overlays
 from knn_app.figures.diagram import diagram_figure, unfold
 from knn_app.pages.frame import Frame
 from knn_app.pages.kdtree import FAINT_SPLITS, compose_with, draw_plane, paths
+from knn_app.pages.listing import Line, excerpt
 from knn_app.pages.playground import first_and_last, vote_panel
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.settings import LAST_STEP
 from knn_app.wording import kdtree as wording
-from knn_core import Explanation, Node, Step
+from knn_core import Explanation, Node, Step, textbook
 from knn_core.arrays import Ints
 
 _LISTED_BEST = 5
@@ -58,6 +59,7 @@ def _search(frame: Frame, parts: Partition) -> None:
         end=LAST_STEP,
         k=k,
         action="vote" if vote else step.action,
+        lines=_lines(step, vote),
         measured=step.measured,
         best=[(rank + 1, *nearest[rank]) for rank in first_and_last(len(best), _LISTED_BEST - 1)],
         written=parts.written,
@@ -67,6 +69,21 @@ def _search(frame: Frame, parts: Partition) -> None:
         if vote
         else wording.searching(parts, found, at - 1, query, k, frame.axis_titles, frame.say),
         pointed=wording.pointed(parts, moment.pointed, frame.axis_titles, frame.say),
+    )
+
+
+def _lines(step: Step, vote: Explanation | None) -> list[tuple[Line, str]]:
+    """The textbook's lines, each with the action that it stands for."""
+    if vote:
+        return excerpt(textbook.vote, {"return": "vote"})
+    return excerpt(
+        textbook.search,
+        {
+            "search(near" if step.child else "if near": "descend",
+            "ball.measure": "measure",
+            "ball.reaches": "prune",
+            "search(far": "cross",
+        },
     )
 
 

@@ -1,7 +1,8 @@
 """Numbers as a sentence or a label holds them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,24 +41,41 @@ class Precision(NamedTuple):
     """How many decimals tell some points apart, along x and along y."""
 
     decimals: tuple[int, ...]
+    extra: tuple[int, ...] = (0, 0)  # digits that a comparison needs beyond those
 
     @classmethod
     def of(cls, X: Floats) -> "Precision":
         spans = np.ptp(X, axis=0).tolist() if len(X) else [0, 0]
         return cls(tuple(max(0, 2 - math.floor(math.log10(span or 1))) for span in spans))
 
+    def telling_apart(self, values: Sequence[float], axis: int) -> "Precision":
+        """With enough digits along one axis to show every difference between these values."""
+        for digits in count():
+            finer = self._replace(extra=(0, digits) if axis else (digits, 0))
+            if _compare_alike(values, [finer.value(value, axis) for value in values]):
+                break
+        return finer
+
     def value(self, value: float, axis: int) -> str:
-        text = np.format_float_positional(round(float(value), self.decimals[axis]) + 0.0, trim="-")
-        return (text if len(text) < 20 else f"{value:.4g}").replace("-", "−")
+        extra = self.extra[axis]
+        short = round(float(value), self.decimals[axis] + extra) + 0.0
+        text = np.format_float_positional(short, trim="-")
+        return (text if len(text) < 20 else f"{value:.{min(17, 4 + extra)}g}").replace("-", "−")
 
     def point(self, spot: Iterable[float]) -> str:
         return f"({', '.join(self.value(value, axis) for axis, value in enumerate(spot))})"
 
 
-def told_apart(a: float, b: float) -> tuple[str, str]:
-    """Two lengths that are being compared, with enough decimals to show that they differ."""
-    for decimals in range(2, 17):
-        texts = rounded(a, decimals), rounded(b, decimals)
-        if texts[0] != texts[1] or a == b:
+def told_apart(*lengths: float) -> list[str]:
+    """Lengths that are being compared, with enough decimals to show every difference."""
+    for decimals in count(2):
+        texts = [rounded(length, decimals) for length in lengths]
+        if _compare_alike(lengths, texts):
             break
     return texts
+
+
+def _compare_alike(values: Sequence[float], texts: list[str]) -> bool:
+    """Whether a reader of the texts would find each pair less, equal or more, as it really is."""
+    real, read = np.array(values), np.array([float(text.replace("−", "-")) for text in texts])
+    return np.array_equal(real[:, None] < real, read[:, None] < read)

@@ -22,9 +22,9 @@ _NEARLY_ALL = 0.9
 def building(parts: Partition, nodes: list[Node], axes: Sequence[str], say: Catalogue) -> str:
     """About one split, or about all those of a level."""
     node = nodes[0]
-    facts = _facts(parts, node, axes)
     if len(nodes) > 1:
-        return say("build.level", **facts, cells=len(nodes))
+        return say("build.level", **_facts(parts, node, axes), cells=len(nodes))
+    facts = _facts(parts, node, axes, _around_the_median(parts, node))
     if node.is_leaf:
         return say("build.leaf", **facts)
     before, after = (len(side.rows) if side else 0 for side in (node.left, node.right))
@@ -34,14 +34,17 @@ def building(parts: Partition, nodes: list[Node], axes: Sequence[str], say: Cata
 
 def sorted_values(parts: Partition, node: Node) -> list[tuple[str, bool]]:
     """The values around the node's median, in order, each with whether it is the median."""
-    values = np.sort(parts.points.X[node.rows, node.axis])
-    middle = len(values) // 2
-    first, stop = max(0, middle - _VALUES_EACH_SIDE), middle + _VALUES_EACH_SIDE + 1
-    shown = [
-        (parts.precision.value(value, node.axis), i == middle)
-        for i, value in enumerate(values[first:stop], first)
-    ]
-    return [("…", False)] * (first > 0) + shown + [("…", False)] * (stop < len(values))
+    values, size = _around_the_median(parts, node), len(node.rows)
+    precision = parts.precision.telling_apart(values, node.axis)
+    before = min(size // 2, _VALUES_EACH_SIDE)
+    shown = [(precision.value(value, node.axis), i == before) for i, value in enumerate(values)]
+    more_before, more_after = size // 2 > _VALUES_EACH_SIDE, (size - 1) // 2 > _VALUES_EACH_SIDE
+    return [("…", False)] * more_before + shown + [("…", False)] * more_after
+
+
+def _around_the_median(parts: Partition, node: Node) -> list[float]:
+    values, middle = sorted(parts.along(node, parts.points.X[node.rows])), len(node.rows) // 2
+    return values[max(0, middle - _VALUES_EACH_SIDE) : middle + _VALUES_EACH_SIDE + 1]
 
 
 def medians(parts: Partition, level: list[Node]) -> list[tuple[str, bool]]:
@@ -66,25 +69,32 @@ def searching(
     if step.action == "descend" and node.is_leaf:
         return say("search.leaf", **facts)
     if step.action == "descend":
-        side = "left" if parts.scaling.apply(np.array(query))[node.axis] < node.split else "right"
-        own = parts.precision.value(query[node.axis], node.axis)
-        if own == facts["split"] and step.distance:
-            own = f"{query[node.axis]:.12g}"
-        return say(f"search.{side}" if step.child else "search.no_child", **facts, own=own)
+        return _descending(parts, step, query, axes, say)
 
-    def lengths(a: float, b: float) -> list[str]:
+    def lengths(*values: float) -> list[str]:
         scaled = (parts.scaling.spread != 1).any()
-        return [say("search.scaled", length=text) if scaled else text for text in told_apart(a, b)]
+        texts = told_apart(*values)
+        return [say("search.scaled", length=text) for text in texts] if scaled else texts
 
     if step.action == "measure":
         return _measuring(step, found.steps[number - 1].radius, k, facts, lengths, say)
-    gap, radius = lengths(step.distance, step.radius)
+    # The search takes a gap that exceeds the radius only by rounding to be equal to it.
+    touching = step.action == "cross" and step.distance >= step.radius
+    gap, radius = lengths(step.radius if touching else step.distance, step.radius)
     facts |= {"gap": gap, "radius": radius, "count": len(step.child.rows) if step.child else 0}
     if step.radius == math.inf:
         return say("search.cross_unfilled", **facts, found=step.measured, k=k)
-    if step.action == "cross" and step.distance >= step.radius:
-        return say("search.cross_touching", **facts)
-    return say(f"search.{step.action}", **facts)
+    return say("search.cross_touching" if touching else f"search.{step.action}", **facts)
+
+
+def _descending(
+    parts: Partition, step: Step, query: Spot, axes: Sequence[str], say: Catalogue
+) -> str:
+    node = step.node
+    own, split = compared = parts.along(node, np.array([query, parts.points.X[node.index]]))
+    written = parts.precision.telling_apart(compared, node.axis).value(own, node.axis)
+    key = "no_child" if not step.child else "left" if own < split else "right"
+    return say(f"search.{key}", **_facts(parts, node, axes, compared), own=written)
 
 
 def _measuring(
@@ -92,28 +102,27 @@ def _measuring(
     before: float,
     k: int,
     facts: dict[str, object],
-    lengths: Callable[[float, float], list[str]],
+    lengths: Callable[..., list[str]],
     say: Catalogue,
 ) -> str:
-    distance, old = lengths(step.distance, before)
-    facts = facts | {"distance": distance, "old": old, "count": k}
+    distance, old, radius = lengths(step.distance, before, step.radius)
+    facts = facts | {"distance": distance, "old": old, "radius": radius, "count": k}
     if step.measured < k:
         return say("search.joins", **facts, found=step.measured)
     if step.measured == k:
-        return say("search.fills", **facts, radius=lengths(step.radius, before)[0])
+        return say("search.fills", **facts)
     kept = step.index in step.best
     if step.distance == before:
         return say("search.level_kept" if kept else "search.level_dropped", **facts)
     if kept and step.radius == before:
         return say("search.nearer_same_ball", **facts)
-    radius = lengths(step.radius, before)[0]
-    return say("search.nearer" if kept else "search.farther", **facts, radius=radius)
+    return say("search.nearer" if kept else "search.farther", **facts)
 
 
 def outcome(scene: Scene, last: Step, vote: Explanation, say: Catalogue) -> str:
     n = len(scene.points)
     saved = say(
-        "search.saved" if last.measured < n else "search.saved_none", used=last.measured, n=n
+        "search.saved" if last.measured < n else "search.saved_none", count=last.measured, n=n
     )
     return say("words.space").join([saved, verdict(scene, vote, say)])
 
@@ -148,12 +157,15 @@ def findings(costs: Costs, say: Catalogue) -> list[str]:
     ]
 
 
-def _facts(parts: Partition, node: Node, axes: Sequence[str]) -> dict[str, object]:
-    spot = parts.points.X[node.index]
+def _facts(
+    parts: Partition, node: Node, axes: Sequence[str], compared: Sequence[float] = ()
+) -> dict[str, object]:
+    """With enough digits to tell apart the values that the sentence compares on the node's axis."""
+    spot, precision = parts.points.X[node.index], parts.precision.telling_apart(compared, node.axis)
     return {
-        "point": parts.precision.point(spot),
+        "point": precision.point(spot),
         "axis": axes[node.axis],
-        "split": parts.precision.value(spot[node.axis], node.axis),
+        "split": precision.value(spot[node.axis], node.axis),
         "depth": node.depth,
         "count": len(node.rows),
     }

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from driver import PHONE
+from driver import LAPTOP, PHONE
 from playwright.sync_api import expect
 
 from knn_app.settings import CHAPTERS
@@ -97,3 +97,16 @@ def test_no_coordinates_cover_a_point_on_a_phone(visit, link):
     assert len(labels) == lab.number("points")
     for x, y in lab.pixels(*(point[:2] for point in lab.points())):
         assert not any(0 < x - b["x"] < b["width"] and 0 < y - b["y"] < b["height"] for b in labels)
+
+
+@pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_the_lines_of_the_search_fit_their_panel_in_large_type(visit, device):
+    lab = visit("page=search&data=six-points&step=10", device)
+    panel = lab.page.locator(".knn-running")
+    assert lab.text(".knn-running [aria-current=true]").strip() == "if far and ball.reaches(node):"
+    assert panel.locator("li").first.evaluate("e => parseFloat(getComputedStyle(e).fontSize)") >= 15
+    for _ in ("prune", "vote"):
+        for side in ("Width", "Height"):
+            assert panel.evaluate(f"e => e.scroll{side} <= e.client{side}")
+        lab.page.keyboard.press("ArrowRight")
+        lab.wait()
