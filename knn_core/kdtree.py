@@ -27,7 +27,7 @@ class KDTree:
     def __init__(self, X: ArrayLike, leaf_size: int = LEAF_SIZE) -> None:
         self.points = checks.as_training_points(X).copy()
         self.leaf_size = checks.check_count("leaf_size", leaf_size)
-        self._features = checks.Features.of(X, self.points)
+        self.features = checks.Features.of(X, self.points)
         self._flat = FlatTree(self.points, self.leaf_size)
         self.order = self._flat.order
         self.height = len(self._flat.leaf_starts).bit_length()  # in levels: 1 for a single leaf
@@ -43,12 +43,12 @@ class KDTree:
 
     def query(self, queries: ArrayLike, k: int = 1, p: float = 2) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k), nearest first: the same as a linear scan."""
-        targets = self._features.as_queries(queries)
+        targets = self.features.as_queries(queries)
         return search_tree(self._leaves, targets, self._at_most_all(k), checks.check_p(p))
 
     def trace(self, query: ArrayLike, k: int = 1, p: float = 2) -> list[Step]:
         """Every step of the textbook's search for one query. It finds what `query` finds."""
-        target = self._features.as_one_query(query)[0]
+        target = self.features.as_one_query(query)[0]
         return trace(self.root, target, self._at_most_all(k), checks.check_p(p))
 
     def nodes(self) -> Iterator[Node]:

@@ -10,7 +10,7 @@ from knn_app.analysis.stepping import Partition, Search
 from knn_app.scene.datasets import Spot
 from knn_app.scene.scene import Scene
 from knn_app.text import Catalogue
-from knn_app.text.numbers import percent, told_apart
+from knn_app.text.numbers import rate, told_apart
 from knn_app.wording.vote import verdict
 from knn_core import Explanation, Node, Step
 
@@ -150,9 +150,9 @@ def findings(costs: Costs, say: Catalogue) -> list[str]:
         ),
         say(
             "cost.gap",
-            plane=percent(plane.nearest / plane.farthest),
+            plane=rate(plane.nearest / plane.farthest),
             features=DIMENSIONS[-1],
-            space=percent(space.nearest / space.farthest),
+            space=rate(space.nearest / space.farthest),
         ),
     ]
 

@@ -9,5 +9,6 @@ The k nearest neighbours are the first k of any longer list, so one search serve
 
 from knn_core.selection.curves import Progress, variance_and_bias
 from knn_core.selection.folds import bootstrap
+from knn_core.selection.running_vote import elect_at_every_k
 
-__all__ = ["Progress", "bootstrap", "variance_and_bias"]
+__all__ = ["Progress", "bootstrap", "elect_at_every_k", "variance_and_bias"]

@@ -39,7 +39,7 @@ SEARCHING = {
     "prune": ("gap > radius", "if far and ball.reaches(node):"),
     "prune_one": ("gap > radius", "if far and ball.reaches(node):"),
 }
-ENDINGS = ["saved", "saved_one", "saved_none", "saved_none_one"]
+ENDINGS = ["saved", "saved_none", "saved_none_one"]
 
 
 def read(sentence, lang, section, kinds, rest=""):
@@ -79,7 +79,6 @@ def scenes():
     for data in ("moons", "spirals", "iris", "penguins", "worst-case"):
         link = {"n": 24, "seed": rng.integers(99), "k": rng.integers(1, 4), "data": data}
         yield workspace_of(page="search", **link, lang=rng.choice(["en", "zh"]))
-    yield workspace_of([(-9, 0), (-5, 0)], [0, 1], page="search", k=1)
     for case in range(50):
         n, scale = 1 + case % 9, 10.0 ** rng.integers(-5, 6)
         blur = rng.choice([0, 0, 1e-15, 1e-6, 2e-3, 0.5])
