@@ -12,7 +12,8 @@ from knn_app.analysis.models import fit
 from knn_app.scene.datasets import Points
 from knn_app.settings import Rules
 from knn_core.arrays import Bools, Floats, Ints, batches
-from knn_core.vote import count, weigh
+from knn_core.search.tallies import count
+from knn_core.vote import weigh
 
 _BEYOND = 32  # neighbours after the k-th that are looked at, to see who else is as near
 _ROUNDING = 1e-9
