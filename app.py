@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from knn_app.hosts.streamlit import server
+from knn_app.hosts.streamlit import hosting, whole_page
 
-app = st.App(server.PAGE, routes=server.routes(), middleware=server.middleware())
+app = st.App(whole_page, **hosting())

@@ -1,7 +1,6 @@
 """The `knn-lab` command."""
 
 import argparse
-import contextlib
 import errno
 import shutil
 import socket
@@ -9,12 +8,10 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import streamlit as st
-import uvicorn
-from streamlit.web.bootstrap import load_config_options
-
-from knn_app.hosts.streamlit import deployment, server
+from knn_app.hosts.streamlit.addresses import EVERY_ADDRESS, in_a_container, interfaces
+from knn_app.hosts.streamlit.running import serve
 from knn_app.lessons.fields import LessonError
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 
@@ -33,35 +30,29 @@ def main() -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"kNN Lab is at {address} (Ctrl+C stops it)", flush=True)
-    deployment.current.lessons = options.lessons
-    if options.host in ("0.0.0.0", "::"):
-        _tell_the_class(port)
+    if options.public_url:
+        print(f"Students open {options.public_url}", flush=True)
+    elif options.host in EVERY_ADDRESS:
+        print(_for_the_class(port), flush=True)
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    _serve(listener, options.host, port)
+    serve(listener, options.host, options.lessons, options.public_url)
 
 
-def _serve(listener: socket.socket, host: str, port: int) -> None:
-    load_config_options(server.streamlit_options() | {"server.address": host, "server.port": port})
-    app = st.App(server.PAGE, routes=server.routes(), middleware=server.middleware())
-    config = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False)
-    with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run(sockets=[listener])
+def _for_the_class(port: int) -> str:
+    if in_a_container():
+        return "Students open the address of the machine that runs this container."
+    found = [f"http://{ip}:{port}/ ({name})" for ip, name in interfaces()]
+    if not found:
+        return "This machine is on no network yet. Once it is, Share shows the students' address."
+    return "\n  or, on another of its networks, ".join([f"Students open {found[0]}", *found[1:]])
 
 
-def _tell_the_class(port: int) -> None:
-    addresses = deployment.own_addresses()
-    if not addresses:
-        print("This machine is on no network, so students cannot reach it yet.", flush=True)
-        return
-    deployment.current.class_host = addresses[0]
-    first, *others = (f"http://{address}:{port}/" for address in addresses)
-    print(
-        f"Students open {first}",
-        *(f"  or, on another of its networks, {o}" for o in others),
-        sep="\n",
-        flush=True,
-    )
+def _web_address(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise argparse.ArgumentTypeError("give a whole address, such as https://example.org/knn/")
+    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}/"
 
 
 def _copy_lessons(folder: Path) -> None:
@@ -76,6 +67,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="knn-lab", description="Start kNN Lab.")
     parser.add_argument("--port", type=int, default=8501, help="default 8501; 0 picks a free one")
     parser.add_argument("--host", default="127.0.0.1", help="default 127.0.0.1: this machine only")
+    parser.add_argument(
+        "--public-url",
+        type=_web_address,
+        metavar="URL",
+        help="the address that students open, behind a proxy or in a container",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
         "--lessons",
@@ -95,7 +92,9 @@ def _listen(host: str, port: int) -> socket.socket:
         sys.exit(f"--port must be from 0 to 65535, got {port}.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except ValueError:
+        sys.exit("This machine has no IPv6. Use --host 0.0.0.0.")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             sys.exit(

@@ -1,8 +1,9 @@
 """Every setting, in one table that gives its default, its limits and its spelling in a link."""
 
 import math
+import re
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
@@ -15,12 +16,35 @@ MEASURED = ("penguins", "iris")  # their features have units of their own
 OWN_FILE = "file"
 DATA = (*SHAPES, *MEASURED, "four-points", "six-points", "worst-case", "blank")
 LANGUAGES = ("en", "zh")
-CHAPTERS = {
-    "playground": ("playground",),
-    "choosing": ("curve", "compare", "variance", "folds", "grid"),
-    "kdtree": ("build", "search", "cost"),
+
+
+class Page(NamedTuple):
+    """The file of the same name in `pages/` draws it. See "Adding a page" in the manual."""
+
+    chapter: str | None  # its tab in the top row
+    tool: str | None = None  # what a press on its plane does, if the visitor has no choice of tool
+
+
+PAGES = {
+    "playground": Page("playground"),
+    "curve": Page("choosing"),
+    "compare": Page("choosing"),
+    "variance": Page("choosing"),
+    "folds": Page("choosing"),
+    "grid": Page("choosing"),
+    "build": Page("kdtree", tool="pan"),
+    "search": Page("kdtree", tool="query"),
+    "cost": Page("kdtree"),
+    "data": Page(None),
 }
-PAGES = (*(page for pages in CHAPTERS.values() for page in pages), "data")
+CHAPTERS = {
+    page.chapter: tuple(name for name in PAGES if PAGES[name].chapter == page.chapter)
+    for page in PAGES.values()
+    if page.chapter
+}
+# The p slider: 1 at the left, 2 in the middle and ∞ at the right, so the ball changes evenly.
+_EVEN_P = {float(f"{100 / left:.3g}") for left in range(1, 101)}
+P_STOPS = (*sorted(_EVEN_P - {1.49, 3.03} | {1.5, 3}), "∞")
 FOLDS = ("5", "10", "loo")
 LAST_STEP = 10**6  # stands for the end of a search, however long that is
 
@@ -36,7 +60,9 @@ class Number:
     whole: bool = False
 
     def parse(self, text: str) -> float:
-        value = float(text.replace("∞", "inf").replace("。", "."))
+        # A comma in a whole number could be a thousands separator, so there it is not guessed at.
+        marks = "[。．]" if self.whole else "[。．,，]"
+        value = float(re.sub(marks, ".", text).replace("∞", "inf"))
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
             raise ValueError(text)
         return int(value) if self.whole else value
@@ -74,7 +100,7 @@ class Rules(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    page: str = _setting("playground", Choice(PAGES))
+    page: str = _setting("playground", Choice(tuple(PAGES)))
     # Which points there are.
     data: str = _setting("moons", Choice((*DATA, OWN_FILE)))
     n: int = _setting(200, Number(0, MAX_POINTS, whole=True))
@@ -112,6 +138,8 @@ class Settings:
     present: bool = _setting(False, Switch())
     lang: str = _setting("en", Choice(LANGUAGES))
 
+    p_stops: ClassVar = P_STOPS
+
     def uses(self, name: str) -> bool:
         return self.data in SHAPES or name == "data" or name not in RECIPE
 
@@ -146,11 +174,6 @@ class Settings:
             "standardize": data in (*MEASURED, OWN_FILE),
         }
         return {name: getattr(usual, name) for name in _ABOUT_THE_DATA} | own | {"k": k}
-
-    @property
-    def in_sidebar(self) -> str:
-        """Changes whenever one of the sidebar's widgets must."""
-        return repr((self.recipe, self.weights, self.ties, self.lang))
 
     @property
     def rules(self) -> Rules:

@@ -12,6 +12,7 @@ from PIL import Image
 
 from knn_app.pages import frame_maker as frames
 from knn_app.scene.datasets import Points
+from knn_app.session.edits import parse_edit
 from knn_app.session.workspace import Workspace
 
 AWKWARD = [
@@ -25,7 +26,7 @@ AWKWARD = [
 
 def send(workspace, edit):
     """An edit as the browser writes it."""
-    workspace.apply(edit)
+    workspace.apply(parse_edit(json.loads(json.dumps(edit))))
 
 
 def workspace_of(X=None, y=None, density=1, **link):

@@ -25,6 +25,19 @@ class Place:
     def scene(self, visitor: Settings) -> Scene:
         return (self.step.after if self.revealed else self.step.before).scene.for_visitor(visitor)
 
+    def before(self, lessons: Mapping[str, Lesson]) -> "Place | None":
+        """Where Page Down came from."""
+        if self.revealed:
+            return Place(self.lesson, self.part)
+        if self.part > 1:
+            lesson, part = self.lesson, self.part - 1
+        elif number := list(lessons).index(self.lesson.name):
+            lesson = list(lessons.values())[number - 1]
+            part = len(lesson.steps)
+        else:
+            return None
+        return Place(lesson, part, revealed=bool(lesson.steps[part - 1].ask))
+
     def link_parts(self) -> dict[str, str]:
         parts = {"lesson": self.lesson.name, "part": str(self.part)}
         return parts | ({"revealed": "1"} if self.revealed else {})

@@ -20,6 +20,7 @@ def card(frame: Frame) -> str:
         number=number,
         title=title(place.lesson, frame),
         following=lessons[number] if number < len(lessons) else None,
+        back=place.before(frame.workspace.lessons),
         said=before(step.say),
         ask=step.ask and before(step.ask),
         choices=[before(choice.text) for choice in step.choices],

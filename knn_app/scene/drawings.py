@@ -1,32 +1,38 @@
 """The points that a scene's settings do not give, as JSON for a file and as text for a link.
 
-See "Formats" in docs/files.md. What has been released must always be read.
+See "Formats" in docs/sharing.md. What has been released must always be read.
 """
 
 import base64
 import json
 import zlib
 from dataclasses import replace
+from itertools import groupby, islice
+from operator import index
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from knn_app.problems import Problem
 from knn_app.scene.datasets import NO_POINTS, Dataset, Points
+from knn_app.scene.packing import Digits, pack, unpack
 from knn_app.scene.scene import Scene
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, OWN_FILE
 
 Drawing = dict[str, Any]
 
 _MAX_UNPACKED = 3 * 2**20  # 20,000 points need about 1 MB
+_texts = WeakKeyDictionary[Points, str]()  # points never change, so each set is packed once
 
 
-def describe(dataset: Dataset, points: Points, data: str) -> Drawing | None:
+def describe(scene: Scene) -> Drawing | None:
     """None if the settings already say it all."""
-    if data == OWN_FILE:
+    dataset, points = scene.dataset, scene.points
+    if scene.settings.data == OWN_FILE:
         names = {"classes": dataset.named_classes, "axes": dataset.axes, "stretch": dataset.stretch}
         return names | {"rows": _rows(points, NO_POINTS)}
-    return None if points is dataset.points else {"rows": _rows(points, dataset.points)}
+    return {"rows": _rows(points, dataset.points)} if scene.edited else None
 
 
 def redraw(scene: Scene, drawing: Any, private: bool) -> Scene:
@@ -49,22 +55,57 @@ def redraw(scene: Scene, drawing: Any, private: bool) -> Scene:
     return replace(scene, dataset=dataset, points=points, queries=dataset.first_queries())
 
 
+def text_of(scene: Scene) -> str | None:
+    """What follows #points= in the scene's link, if anything."""
+    if not scene.is_own:
+        return None
+    if scene.points not in _texts:
+        _texts[scene.points] = to_text(describe(scene) or {})
+    return _texts[scene.points]
+
+
 def to_text(drawing: Drawing) -> str:
-    packed = zlib.compress(json.dumps(drawing, separators=(",", ":"), ensure_ascii=False).encode())
-    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    """Version 2. Its alphabet is one that a QR code holds in 5.5 bits a character, not 8."""
+    rows: list[list[int]] = []
+    for is_run, group in groupby(drawing["rows"], key=lambda row: len(row) == 2):
+        alike = list(group)
+        rows += alike if is_run else [[len(alike)]]
+    drawn = [row for row in drawing["rows"] if len(row) == 3]
+    keys, packed = pack(np.array(drawn, dtype=np.float64).reshape(-1, 3))
+    outline = drawing | {"rows": rows, "digits": keys}
+    head = json.dumps(outline, separators=(",", ":"), ensure_ascii=False).encode()
+    return base64.b32encode(zlib.compress(head) + packed).decode().rstrip("=")
 
 
-def from_text(text: str) -> Any:
+def from_text(text: str, version: int) -> Any:
     try:
-        unpacker = zlib.decompressobj()
-        unpacked = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), _MAX_UNPACKED)
-        if unpacker.eof:
-            return json.loads(unpacked)
-    except (ValueError, zlib.error, RecursionError):
+        if version == 1:
+            return _inflated(base64.urlsafe_b64decode(text + "=="))[0]
+        outline, packed = _inflated(base64.b32decode(text + "=" * (-len(text) % 8), casefold=True))
+        return outline | {"rows": _with_points(outline["rows"], outline["digits"], packed)}
+    except Problem:
+        raise
+    except (ValueError, TypeError, LookupError, OverflowError, zlib.error, RecursionError):
         raise Problem("damaged_points") from None
+
+
+def _inflated(content: bytes) -> tuple[Any, bytes]:
+    """The compressed JSON that these bytes start with, and the bytes after it."""
+    unpacker = zlib.decompressobj()
+    unpacked = unpacker.decompress(content, _MAX_UNPACKED)
+    if unpacker.eof:
+        return json.loads(unpacked), unpacker.unused_data
     if len(unpacked) == _MAX_UNPACKED:
         raise Problem("unpacks_too_large", limit=_MAX_UNPACKED // 2**20)
     raise Problem("damaged_points")
+
+
+def _with_points(rows: list[list[int]], keys: list[list[int]], packed: bytes) -> list[list[Any]]:
+    """Each [count] gives way to that many of the packed points."""
+    if (count := sum(row[0] for row in rows if len(row) == 1)) > MAX_POINTS:
+        raise Problem("too_many_rows", limit=MAX_POINTS)
+    drawn = iter(unpack(count, [Digits(*map(index, key)) for key in keys], packed).tolist())
+    return [each for row in rows for each in (islice(drawn, row[0]) if len(row) == 1 else [row])]
 
 
 def _rows(points: Points, base: Points) -> list[list[float]]:

@@ -3,9 +3,11 @@
 Drawn points follow as #points=…. A browser keeps that part from servers, proxies and their logs.
 """
 
+import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from urllib.parse import parse_qsl, urlencode
 
 from knn_app.problems import Problem
@@ -14,13 +16,20 @@ from knn_app.scene.datasets import USUAL_COLUMNS, Spot, from_table
 from knn_app.scene.scene import Scene
 from knn_app.settings import KINDS, MAX_COORDINATE, OWN_FILE, Kind, Number, Settings, spell
 
-VERSION = 1
+VERSION = 2  # it differs from 1 only in its points, so a link without any still says 1
 MAX_QUERIES = 4
 MAX_LINK = 30_000  # characters
 LEFT_OUT = "none"  # in place of points that are private, or too many
+PRIVATE = "&private"
 
 _COLUMNS = ("x", "y", "label")
 _OTHER_NAMES = {"v", "query", "active", "points", "private", *_COLUMNS}
+# What mail, chat and course systems add to a link, and what Streamlit reads for itself.
+_NOT_OURS = re.compile(
+    r"(utm|mc|mtm|pk|hsa|_hs|_ga|_gl)\w*|\w*(clid|clkid|braid)|igsh(id)?|mkt_tok|si|spm|ref|from"
+    r"|isappinstalled|embed(_options)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -35,8 +44,36 @@ class Ignored:
 Fault = Ignored | Problem
 
 
+@dataclass(frozen=True)
+class Link:
+    """What follows the ? of an address that holds a whole scene."""
+
+    settings: str
+    points: str | None = None
+
+    def __str__(self) -> str:
+        return self.settings + (f"#points={self.points}" if self.points else "")
+
+    @cached_property
+    def key(self) -> str:
+        """A short name for the points."""
+        return _digest(self.points or "")
+
+    @cached_property
+    def digest(self) -> str:
+        """A short name for the whole link."""
+        return _digest(self.settings + self.key)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def parse(link: str) -> dict[str, str]:
-    return dict(parse_qsl(link.replace("#", "&"), keep_blank_values=True))
+    """A link's own names and values. Some programs that pass a link on write its # as %23."""
+    pairs = re.sub("[?#]", "&", re.sub("(?i)%23(points)(=|%3D)", r"#\1=", link))
+    given = parse_qsl(pairs, keep_blank_values=True)
+    return {name: text for name, text in given if not _NOT_OURS.fullmatch(name)}
 
 
 def read_link(
@@ -57,9 +94,16 @@ def read_link(
     return scene, faults
 
 
-def write_link(scene: Scene, lang: str = "en", points: str | None = None) -> str:
-    """What follows the ? in a link. `points` is the text of the scene's drawing, if it has one."""
-    return urlencode(link_parts(scene, lang), safe=",") + (f"#points={points}" if points else "")
+def link_to(scene: Scene, lang: str = "en") -> Link:
+    """Private rows stay marked so. `lang` is the language that goes without saying."""
+    points = drawings.text_of(scene)
+    parts = link_parts(scene, lang) | ({"v": str(VERSION)} if points else {})
+    return Link(urlencode(parts, safe=",") + PRIVATE * scene.dataset.private, points)
+
+
+def write_link(scene: Scene, lang: str = "en") -> str:
+    """The scene's settings alone."""
+    return urlencode(link_parts(scene, lang), safe=",")
 
 
 def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
@@ -82,7 +126,7 @@ def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
         parts["query"] = ",".join(spell(value) for spot in scene.queries for value in spot)
     if scene.active:
         parts["active"] = str(scene.active + 1)
-    return parts | {"v": str(VERSION)}
+    return parts | {"v": "1"}
 
 
 def _read_settings(given: Mapping[str, str], lang: str) -> tuple[Settings, list[Fault]]:
@@ -112,7 +156,7 @@ def _read_points(scene: Scene, given: Mapping[str, str], drawing: object) -> Sce
     if given.get("points") == LEFT_OUT:
         raise Problem("points_left_out")
     if "points" in given:
-        drawing = drawings.from_text(given["points"])
+        drawing = drawings.from_text(given["points"], 1 if given.get("v", "1") == "1" else 2)
     return scene if drawing is None else drawings.redraw(scene, drawing, "private" in given)
 
 

@@ -38,6 +38,23 @@ class Scene:
         """The generator, for as long as the points still follow it."""
         return None if self.edited else self.dataset.population
 
+    def has_points_of(self, other: "Scene") -> bool:
+        mine, theirs = self.points, other.points
+        named_alike = self.dataset.class_names == other.dataset.class_names
+        return named_alike and np.array_equal(mine.X, theirs.X) and np.array_equal(mine.y, theirs.y)
+
+    def shares_plane_with(self, other: "Scene") -> bool:
+        """Whether the same view and the same queries suit both."""
+        same_data = self.settings.data == other.settings.data
+        return same_data and self.dataset.stretch == other.dataset.stretch
+
+    def without_table(self) -> "Scene":
+        """The same points, less the rest of a visitor's file, which can be large."""
+        source = self.dataset.source
+        if not (source and source.private):
+            return self
+        return replace(self, dataset=replace(self.dataset, source=None))
+
     def with_setting(self, name: str, value: object) -> "Scene":
         settings = self.settings.with_value(name, value)
         if name == "data":

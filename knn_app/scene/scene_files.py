@@ -4,10 +4,11 @@ import json
 
 from knn_app.problems import Problem
 from knn_app.scene import drawings
-from knn_app.scene.links import VERSION, Fault, Ignored, link_parts, read_link
+from knn_app.scene.links import Fault, Ignored, link_parts, read_link
 from knn_app.scene.scene import Scene
 
 _FORMAT = "knn-lab scene"
+_VERSION = 1
 
 
 def looks_like_a_scene(content: bytes) -> bool:
@@ -15,9 +16,10 @@ def looks_like_a_scene(content: bytes) -> bool:
 
 
 def write_scene(scene: Scene) -> bytes:
-    settings = link_parts(scene, scene.settings.lang)
-    saved = {"format": _FORMAT, "version": int(settings.pop("v")), "settings": settings}
-    if drawing := drawings.describe(scene.dataset, scene.points, scene.settings.data):
+    settings = link_parts(scene.with_setting("present", 0), scene.settings.lang)
+    del settings["v"]
+    saved = {"format": _FORMAT, "version": _VERSION, "settings": settings}
+    if drawing := drawings.describe(scene):
         saved["points"] = drawing
     return json.dumps(saved, ensure_ascii=False).encode()
 
@@ -28,7 +30,7 @@ def read_scene(content: bytes, lang: str) -> tuple[Scene, list[Fault]]:
         saved = json.loads(content)
         if saved.get("format") != _FORMAT:
             raise Problem("not_a_scene")
-        if saved["version"] not in range(1, VERSION + 1):
+        if saved["version"] not in range(1, _VERSION + 1):
             raise Problem("version", version=str(saved["version"]))
         settings = {name: str(value) for name, value in saved["settings"].items()}
     except Problem:

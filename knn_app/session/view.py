@@ -1,15 +1,13 @@
-"""How a visitor is looking at their scene. None of this is undone, saved or put in a link."""
+"""How a visitor is looking at their scene. None of this is undone or put in a link."""
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from knn_app.scene.datasets import Spot
-from knn_app.scene.pen import Edit, spot
 from knn_app.scene.viewport import AXES, Margin, Screen, Viewport, Window
-from knn_core.checks import check_between
+from knn_app.session import edits
 
 _MOST_FIGURES = 60
+_SMALLEST, _LARGEST = 100, 8000  # a figure's side, in pixels
 
 
 @dataclass
@@ -19,8 +17,11 @@ class View:
     pointer: Spot | int | None = None  # the place or row pointed at, on pages that ask
     live: bool = False  # something is being dragged
     dark: bool = False
-    panel: Edit = field(default_factory=dict)  # the edit that opened the panel over the page
-    download: Edit | None = None  # the latest that was asked for
+    tool: str | None = None  # None until one is chosen, and again when presenting starts
+    label: int = 0  # the class to draw
+    panel: edits.Panel = field(default_factory=edits.Panel)
+    address: edits.ChooseAddress | None = None
+    download: edits.Download | None = None  # the latest that was asked for
 
     def screen(self, figure: str, margin: Margin = AXES) -> Screen | None:
         """The room that the figure of this name has, once the browser has laid the page out."""
@@ -31,26 +32,25 @@ class View:
         screen = self.screen(figure, margin)
         return Viewport(self.window, screen) if screen else None
 
-    def apply(self, edit: Edit) -> None:
-        match edit["op"]:
-            case "view":
-                wide, high = (check_between("size", side, 1e-12, 1e18) for side in edit["size"])
-                self.window = replace(self.window, centre=spot(edit["centre"]), size=(wide, high))
-            case "screen":
-                check_between("figures", len({*self.screens, edit["figure"]}), 1, _MOST_FIGURES)
-                width, height = (int(np.clip(edit[s], 100, 8000)) for s in ("width", "height"))
-                density = check_between("density", edit["density"], 0.1, 20)
-                self.screens[edit["figure"]] = Screen(width, height, density)
-            case "point":
-                at = edit["at"]
-                self.pointer = at if at is None or isinstance(at, int) else spot(at)
-            case "panel":
+    def apply(self, edit: edits.ViewEdit) -> None:
+        match edit:
+            case edits.Look(centre, size):
+                self.window = replace(self.window, centre=centre, size=size)
+            case edits.Measure(figure, width, height, density):
+                if figure in self.screens or len(self.screens) < _MOST_FIGURES:
+                    wide, high = (min(max(side, _SMALLEST), _LARGEST) for side in (width, height))
+                    self.screens[figure] = Screen(wide, high, density)
+            case edits.Point(at):
+                self.pointer = at
+            case edits.ChooseTool(tool):
+                self.tool = tool
+            case edits.ChooseClass(label):
+                self.label = label
+            case edits.Panel():
                 self.panel = edit
-            case "download":
+            case edits.ChooseAddress():
+                self.address = edit
+            case edits.Download():
                 self.download = edit
-            case "theme":
-                self.dark = bool(edit["dark"])
-            case "refresh":  # only asks for a frame
-                pass
-            case unknown:
-                raise ValueError(unknown)
+            case edits.Theme(dark):
+                self.dark = dark

@@ -1,31 +1,33 @@
 """One visitor's work: the scene, its undo history and the view, and the edits that change them."""
 
-import base64
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
-from knn_app.files.columns import choose
-from knn_app.files.grid import LIKELY_PAGES, check_size
-from knn_app.files.table import Table, read_table
-from knn_app.files.unlabelled import find_unlabelled
+import numpy as np
+
+from knn_app.files.grid import check_size
+from knn_app.files.table import Table
 from knn_app.lessons.lesson import Lesson
-from knn_app.lessons.place import LINK_NAMES, Place, find_place
+from knn_app.lessons.place import Place, find_place
 from knn_app.lessons.reading import read_lessons
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Source
-from knn_app.scene.history import History
-from knn_app.scene.links import Fault, Ignored, parse, read_link
-from knn_app.scene.opening import scene_from, shows_table_of, with_column, with_encoding
-from knn_app.scene.pen import TOOLS, Edit, Pen, placed, spot, spots
+from knn_app.scene.history import History, UndoStep
+from knn_app.scene.links import Fault, Ignored, Link, link_to, parse
+from knn_app.scene.pen import Pen, Stroke, placed, spot
 from knn_app.scene.scene import Scene
 from knn_app.scene.scene_files import looks_like_a_scene, read_scene
 from knn_app.scene.viewport import Window
+from knn_app.session import edits
+from knn_app.session.earlier import Earlier
+from knn_app.session.snapshot import Snapshot, StoredHistory
+from knn_app.session.tables import Tables
 from knn_app.session.view import View
-from knn_app.settings import Settings
-from knn_core.arrays import Floats
-from knn_core.checks import check_between
+from knn_app.session.work import Work, read_work
+from knn_app.settings import LANGUAGES
 
-REPLACED = "notice.edits_replaced"
+KEPT = "notice.kept"
 
 
 class Workspace:
@@ -33,14 +35,13 @@ class Workspace:
         self, link: Mapping[str, str], lang: str = "en", lessons: Mapping[str, Lesson] | None = None
     ) -> None:
         self.usual_lang, self.lessons = lang, lessons or read_lessons()
-        self.notices: list[Fault | str]  # a string is a key of the text catalogue
-        self.history: History
-        self.place: Place | None
-        self._parked: History | None  # the visitor's own work, during a lesson
-        self.view = View(self._arrive(link))
-        self.draft: Source | None = None  # a table whose columns are still to be chosen
-        self.unlabelled: Table | None = None
-        self.pen = Pen()
+        work, faults = read_work(link, lang, self.lessons)
+        self.notices: list[Fault | str] = [*faults]  # a string is a key of the text catalogue
+        self.place, self.history = work.place, History(work.scene)
+        self.outside: History | None = None  # the work that waits during a lesson
+        self.earlier, self.tables, self.pen = Earlier(), Tables(), Pen()
+        self.view = View(self._first_window())
+        self.unstored = False  # the tab cannot store its snapshot, and the visitor is to be told
 
     @property
     def scene(self) -> Scene:
@@ -51,26 +52,67 @@ class Workspace:
         self.history.scene = scene
 
     @property
-    def settled(self) -> Scene:
-        """The scene less an unfinished drag, which the browser would repeat from its start."""
-        return self.scene.with_points(self.pen.lifted.before) if self.pen.lifted else self.scene
+    def work(self) -> Work:
+        return Work(self.place, self.scene)
 
     @property
-    def set_aside(self) -> list[Scene]:
-        """Earlier scenes that a refresh must not lose, oldest first."""
-        if self._parked:
-            return [*self._parked.replaced, self._parked.scene]
-        return self.history.replaced
+    def source(self) -> Source | None:
+        return self.tables.source(self.scene)
 
-    def apply(self, edit: Edit) -> None:
-        """Carry out one edit from the browser. One that cannot be done changes nothing."""
-        self.view.live = bool(edit.get("live"))
+    @property
+    def draft(self) -> Source | None:
+        return self.tables.draft
+
+    @property
+    def unlabelled(self) -> Table | None:
+        return self.tables.unlabelled
+
+    @property
+    def tool(self) -> str | None:
+        """None while the tools are out of sight, so that no hidden tool is ever in use."""
+        asked = self.scene.settings.data == "blank" or (self.place and self.place.step.draws)
+        return self.view.tool or ("add" if asked or not self.scene.settings.present else None)
+
+    @property
+    def at_rest(self) -> bool:
+        return not (self.view.live or self.pen.lifted)
+
+    def apply(self, edit: edits.Edit) -> None:
+        """Carry out one edit. One that cannot be done changes nothing, and says why."""
+        self.view.live = getattr(edit, "live", False)
         try:
             self._apply(edit)
         except Problem as problem:
             self.notices = [problem]
-        except (ValueError, TypeError, LookupError, OverflowError):
-            self.notices = ["notice.bad_edit"]
+
+    def _apply(self, edit: edits.Edit) -> None:
+        match edit:
+            case edits.Set(name, value):
+                self.set(name, value)
+            case edits.Nudge(name, by, top, end):
+                step = max(1, min(getattr(self.scene.settings, name), top) + by)
+                self.set(name, step if step < top else end or top)
+            case edits.Query(index, at, unit):
+                if index < len(self.scene.queries):  # the data may have changed meanwhile
+                    to = at and spot(placed(np.array([at]), self.scene, unit)[0])
+                    self.scene = self.scene.with_query(index, to)
+            case Stroke():
+                self.history.record(self.pen.use(self.scene, edit), edit.gesture)
+                self.notices = []
+            case edits.Command(op):
+                self._obey(op)
+            case edits.Reopen(key):
+                self._reopen(key)
+            case edits.GoToStep() | edits.Guess() | edits.LeaveLesson():
+                self._teach(edit)
+            case edits.Upload() | edits.ChooseColumn() | edits.Reread():
+                self._use_file(edit)
+            case edits.Follow(link, small):
+                self._follow(link, small)
+            case edits.Resume(locale, snapshot):
+                self._resume(locale, snapshot)
+            case _:
+                self.view.apply(edit)
 
     def set(self, name: str, value: object) -> None:
         before = self.scene
@@ -82,157 +124,190 @@ class Workspace:
         if scene.points is before.points and scene.settings.recipe == before.settings.recipe:
             if scene.settings.page != before.settings.page:
                 self.view.window, self.view.pointer = Window.around(scene), None
+            if scene.settings.present and not before.settings.present:
+                self.view.tool = None
             self.scene, self.notices = scene, []
         elif name == "data":
             self._replace(scene)
         else:
             viewport = self.view.viewport(before.settings.page)
-            # Turning a generator's dials is one undo step, so a drawing stays within reach.
-            self._replace(scene, gesture="dials")
+            self._replace(scene, gesture="dials")  # all their turning is one undo step
             if viewport and viewport.shows(scene.points.X):
                 self.view.window = viewport.window
 
-    def _apply(self, edit: Edit) -> None:
-        match edit["op"]:
-            case "set":
-                self.set(edit["name"], edit["value"])
-            case "nudge":  # relative, so that quick presses all count
-                top, now = edit["top"], getattr(self.scene.settings, edit["name"], 0)
-                value = max(1, min(now, top) + edit["by"])
-                self.set(edit["name"], value if value < top else edit.get("end", top))
-            case "query":
-                index = range(len(self.scene.queries))[edit["index"]]
-                at = placed(spots([edit["at"]]), self._pixel) if "at" in edit else None
-                self.scene = self.scene.with_query(index, None if at is None else spot(at[0]))
-            case tool if tool in TOOLS:
-                drawn = self.pen.use(self.scene, edit, self._pixel)
-                self.history.record(drawn, edit.get("gesture"))
-                self.notices = []
-            case "undo" | "redo" | "bring_back" as way:
-                self._travel(back=way != "redo")
-                while way == "bring_back" and self.history.past and not self.scene.is_own:
-                    self._travel(back=True)
-            case "lesson" | "guess" | "leave":
-                self._teach(edit)
-            case "open" | "column" | "encoding" | "classify":
-                self._use_file(edit)
-            case "restore":
-                self._restore(edit["links"])
+    def _obey(self, command: str) -> None:
+        match command:
+            case "undo" | "redo":
+                self._travel(back=command == "undo")
+            case "clear":
+                with self._switching(tell=False, fit=False):
+                    cleared = self.scene.erasing(np.ones(len(self.scene.points), dtype=bool))
+                    self.history.record(cleared, replaces=True)
             case "fit":
                 self.view.window = Window.around(self.scene)
             case "dismiss":
-                self.notices = []
-            case _:
-                self.view.apply(edit)
+                self.notices, self.unstored = [], False
+            case "unstored":
+                self.unstored = True
+
+    @contextmanager
+    def _switching(self, tell: bool = True, fit: bool = True, keep: bool = True) -> Iterator[None]:
+        """Other points come on screen only inside this, which keeps a drawing that they replace."""
+        before = self.work
+        yield
+        keep = keep and before.is_drawing and not before.is_same_drawing(self.work)
+        if keep:
+            self.earlier.keep(before)
+        self.earlier.discard(self.work)
+        still_told = KEPT in self.notices and self.earlier.drawings
+        self.notices = [KEPT] if tell and (keep or still_told) else []
+        if dropped := self.earlier.make_room():
+            self.notices.append(Problem("oldest_dropped", count=dropped))
+        self.pen.let_go()
+        self.tables.follow(self.scene)
+        if fit:
+            self.view.window, self.view.pointer = self._first_window(before.step), None
+            self.view.label *= self.view.label < len(self.scene.dataset.named_classes)
+
+    def _first_window(self, step_before: object = None) -> Window:
+        step = self.place and self.place.step
+        framed = step and (step is not step_before or step.sets(self.scene))
+        return (step and framed and step.window) or Window.around(self.scene)
+
+    def _replace(self, scene: Scene, gesture: object = None, keep: bool = True) -> None:
+        """Make other data current, in a way that can be undone."""
+        with self._switching(keep=keep):
+            self.history.record(scene, gesture, replaces=True)
 
     def _travel(self, back: bool) -> None:
-        if self.history.travel(back):
-            self.view.window = Window.around(self.scene)
-        self.notices, self.draft = [], None
-        self.pen.let_go()
+        if step := self.history.next_step(back):
+            if step.replaces:  # whoever undoes a whole drawing is looking for the one before it
+                self.earlier.keep(Work(self.place, self.history.furthest()))
+            fit = not step.scene.shares_plane_with(self.scene)
+            with self._switching(tell=False, fit=fit, keep=False):
+                self.history.travel(back)
 
-    def _use_file(self, edit: Edit) -> None:
-        match edit["op"]:
-            case "open":
-                self._open(str(edit["name"]), _content(edit))
-            case "column" if self.source:
-                self._load(with_column(self.source, edit["name"], int(edit["value"])))
-            case "encoding" if self.source:
-                self._load(with_encoding(self.source, edit["value"]))
-            case "classify":
-                table = self._read(_content(edit))
-                find_unlabelled(table, self.scene.dataset.axes)
-                self.unlabelled, self.notices = table, []
-            case needs_a_table:
-                raise ValueError(needs_a_table)
+    def _enter(self, work: Work) -> None:
+        """Start a new history. One that is left for a lesson waits until the lesson is over."""
+        self.outside = (self.outside if self.place else self.history) if work.place else None
+        self.place, self.history = work.place, History(work.scene)
 
-    @property
-    def _pixel(self) -> Floats | None:
-        viewport = self.view.viewport(self.scene.settings.page)
-        return viewport.pixel if viewport else None
-
-    def _open(self, name: str, content: bytes) -> None:
-        if looks_like_a_scene(content):
-            scene, faults = read_scene(content, self.scene.settings.lang)
-            self._replace(scene)
-            self.notices += faults
-            return
-        table = self._read(content)
-        self.set("page", "data")
-        self._load(Source(name, table, choose(table), [], private=True))
-
-    def _read(self, content: bytes) -> Table:
-        return read_table(content, LIKELY_PAGES[self.scene.settings.lang])
-
-    @property
-    def source(self) -> Source | None:
-        """The table whose columns can be chosen."""
-        return self.draft or self.scene.dataset.source
-
-    def _load(self, source: Source) -> None:
-        """If these columns cannot be used, the table stays as a draft for others to be tried."""
-        self.draft = source
-        nothing_lost = shows_table_of(self.scene, source) and not self.scene.edited
-        self._replace(scene_from(source, self.scene))
-        self.notices = [] if nothing_lost else self.notices
-
-    def _replace(self, scene: Scene, gesture: object = None) -> None:
-        """Make other data current, in a way that can be undone."""
-        self.notices = [REPLACED] if self.scene.is_own or REPLACED in self.notices else []
-        self.pen.let_go()
-        self.history.record(scene, gesture)
-        self.view.window, self.draft = Window.around(scene), None
-
-    def _teach(self, edit: Edit) -> None:
-        if edit["op"] == "lesson":
-            place = Place(self.lessons[edit["name"]], int(edit["part"]))
-            check_between("part", place.part, 1, len(place.lesson.steps))
-            self._parked, self.view.panel = self._parked or self.history, {}
-            self._move_to(place, History(place.scene(self.scene.settings)))
-        elif edit["op"] == "guess" and self.place:
-            place = replace(self.place, revealed=True, guess=edit["choice"])
-            self._move_to(place, History(place.scene(self.scene.settings)))
-        elif edit["op"] == "leave" and self._parked:
-            taught, own, self._parked = self.scene, self._parked, None
-            own.scene = own.scene.for_visitor(taught.settings)
-            self.place = None if edit.get("keep") else self.place
-            self._move_to(None, own)
-            if edit.get("keep"):
-                self._replace(taught)
-
-    def _move_to(self, place: Place | None, history: History) -> None:
-        """Points that the visitor made during the step that ends can still be brought back."""
-        made = self.place and self.scene.is_own and not self.place.step.sets(self.scene)
-        history.past.extend([self.scene] if made else [])
-        self.place, self.history, self.notices = place, history, [REPLACED] if made else []
-        self.view.window = (place and place.step.window) or Window.around(self.scene)
-        self.view.pointer = None
-        self.pen.let_go()
-
-    def _arrive(self, link: Mapping[str, str], *earlier: Scene) -> Window:
-        """Start from a link to a lesson's step, a scene or both. Says where to look."""
-        given = {name.strip().lower(): text for name, text in link.items()}
-        self.place, missed = find_place(given, self.lessons)
-        scene, faults = read_link(
-            {name: given[name] for name in given if name not in LINK_NAMES}, self.usual_lang
-        )
-        self.notices, self._parked = [*missed, *faults], None
+    def _leave_lesson(self) -> None:
         if self.place:
-            own = earlier or (Scene.of(Settings(lang=self.usual_lang)),)
-            self._parked, earlier = History(own[-1], *own[:-1]), ()
-            scene = scene if "data" in given else self.place.scene(scene.settings)
-        self.history = History(scene, *earlier)
-        return (self.place and self.place.step.window) or Window.around(scene)
+            visitor = self.scene.settings
+            self.history = self.outside or History(read_work({}, visitor.lang, {})[0].scene)
+            self.place, self.outside, self.scene = None, None, self.scene.for_visitor(visitor)
 
-    def _restore(self, links: list[str]) -> None:
-        """Take up what only the browser has: a link's points, and scenes that were `set_aside`."""
-        *earlier, latest = map(parse, links[-4:])
-        self.view.window = self._arrive(
-            latest, *(read_link(link, self.usual_lang)[0] for link in earlier)
+    def _teach(self, edit: edits.LessonEdit) -> None:
+        match edit:
+            case edits.GoToStep(name, part, revealed):
+                given = {"lesson": name, "part": str(part), "revealed": str(int(revealed))}
+                place, faults = find_place(given, self.lessons)
+                if place:
+                    self._go_to(place)
+                self.notices += faults
+                self.view.panel = edits.Panel()
+            case edits.Guess(choice) if self.place:
+                answered = replace(self.place, revealed=True, guess=choice)
+                if answered.step.ask:
+                    self._go_to(answered)
+                else:  # the student has finished drawing, and the result stays on screen
+                    self.place = answered
+            case edits.LeaveLesson(keep) if self.place:
+                taught = self.scene
+                with self._switching():
+                    self._leave_lesson()
+                if keep:
+                    self.notices = []
+                    self._replace(taught)
+
+    def _go_to(self, place: Place) -> None:
+        """A step that asks for a drawing goes on with the one that was last made for it."""
+        visitor, step = self.scene.settings, place.step
+        begun = self.work if self.work.step is step else self.earlier.made_in(step)
+        resumes = begun and begun.is_drawing and step.goals and not step.ask
+        scene = begun.scene.for_visitor(visitor) if begun and resumes else place.scene(visitor)
+        with self._switching(tell=bool(self.place)):
+            self._enter(Work(place, scene))
+        if visitor.present:
+            self.view.tool = None
+
+    def _reopen(self, key: str) -> None:
+        self.view.panel, self.notices = edits.Panel(), []
+        if not (drawing := self.earlier.with_key(key)):
+            return
+        scene = drawing.scene.for_visitor(self.scene.settings)
+        with self._switching():
+            if drawing.place:
+                self._enter(Work(drawing.place, scene))
+                return
+            self._leave_lesson()
+            if not self.scene.has_points_of(scene):
+                self.history.record(scene, replaces=True)
+            self.scene = self.scene.with_setting("page", "playground")
+
+    def _use_file(self, edit: edits.TableEdit) -> None:
+        before = self.scene
+        if isinstance(edit, edits.Upload):
+            check_size(edit.length)
+            if edit.op == "open" and looks_like_a_scene(edit.content):
+                saved, faults = read_scene(edit.content, before.settings.lang)
+                self._replace(saved.with_setting("present", before.settings.present))
+                self.notices += faults
+                return
+        try:
+            scene = self.tables.apply(edit, before)
+        except Problem:
+            if self.tables.draft:
+                self.set("page", "data")
+            raise
+        if scene:
+            # Other columns of a table that is still open take nothing away.
+            keep = isinstance(edit, edits.Upload) or before.edited
+            self._replace(scene.with_setting("page", "data"), keep=keep)
+        else:
+            self.notices = []
+
+    def _follow(self, link: str, small: bool) -> None:
+        work, faults = read_work(parse(link), self.usual_lang, self.lessons)
+        # A link from a projector may say present=1, which a phone has no room for.
+        scene = work.scene.with_setting("present", 0) if small else work.scene
+        with self._switching(tell=False):
+            self._enter(Work(work.place, scene))
+        self.view.tool, self.view.label = None, 0
+        self.notices += faults
+
+    def snapshot(self) -> Snapshot:
+        outside, window = self.outside, self.view.window
+        return Snapshot(
+            now=StoredHistory.of(self.work.link(self.usual_lang), self.history),
+            outside=StoredHistory.of(link_to(outside.scene), outside) if outside else None,
+            earlier=[drawing.own_link for drawing in self.earlier.drawings],
+            centre=window.centre,
+            size=window.size,
+            tool=self.view.tool,
+            label=self.view.label,
+            guess=self.place.guess if self.place else None,
         )
 
+    def _resume(self, locale: str, snapshot: Snapshot | None) -> None:
+        self.usual_lang = locale[:2] if locale[:2] in LANGUAGES else "en"
+        self.scene = self.scene.with_setting("lang", self.usual_lang)
+        if not snapshot:
+            return
+        place, self.history = self._read_history(snapshot.now)
+        self.place = place and replace(place, guess=snapshot.guess)
+        self.outside = self._read_history(snapshot.outside)[1] if snapshot.outside else None
+        self.earlier = Earlier(map(self._read, snapshot.earlier))
+        self.view.window = Window(snapshot.centre, snapshot.size, self.scene.dataset.stretch)
+        self.view.tool, self.view.label = snapshot.tool, snapshot.label
 
-def _content(edit: Edit) -> bytes:
-    """A file that is too large arrives as its size alone."""
-    check_size(edit.get("size", 0))
-    return base64.b64decode(edit["content"])
+    def _read_history(self, stored: StoredHistory) -> tuple[Place | None, History]:
+        work = self._read(stored.link)
+        history = History(work.scene)
+        for steps, way in ((history.past, stored.past), (history.future, stored.future)):
+            steps.extend(UndoStep(self._read(link).scene, replaces) for link, replaces in way)
+        return work.place, history
+
+    def _read(self, link: Link) -> Work:
+        return read_work(parse(str(link)), self.usual_lang, self.lessons)[0]

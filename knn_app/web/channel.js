@@ -1,114 +1,146 @@
-// The browser's end of ../channel.py. One message is in flight at a time, and it holds every edit
-// that Python has not acknowledged, so none is lost and no backlog builds up.
+// The browser's end of ../engine.py. One message is in flight at a time, and it holds every edit
+// that the engine has not acknowledged, so none is lost and no backlog builds up.
 
-const UNKNOWN_VISIT = 4404;
-const RECONNECT_MS = 700;
-const SILENCE_MS = 5000; // Python speaks several times a second while it works
-const SLOWEST_BYTES_PER_MS = 30;
+/**
+ * @typedef {object} Listener
+ * @property {() => Edit[]} opening The edits that bring an engine that does not know this page up to date.
+ * @property {() => Edit[]} unreadable The engine cannot read those. What is to follow them instead?
+ * @property {(edit: Edit) => void} edit
+ * @property {(news: News | null) => void} news
+ * @property {(parts: Parts) => void} frame
+ */
 
-const leavesTheScene = ({ op, name }) => ["page", "data"].includes(name) || ["undo", "redo", "bring_back", "lesson", "guess", "leave"].includes(op);
+export const randomName = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
-// A message has room for one file, and so has a frame.
-function upToFirstFile(edits) {
-  const file = edits.findIndex((edit) => edit.content || edit.op === "download");
-  return file < 0 ? edits : edits.slice(0, file + 1);
-}
-
+/** @implements {TransportListener} */
 export class Channel {
-  constructor(listeners) {
-    Object.assign(this, { listeners, edits: [], lastId: 0, sentId: 0, parts: {}, failures: 0 });
+  /** @type {Numbered[]} Every edit that the latest snapshot does not include, answered or not. */
+  log = [];
+  /** @type {Parts | undefined} */
+  parts;
+  visit = "";
+  lastId = 0;
+  sentId = 0;
+  appliedId = 0;
+  free = false; // connected, with no message in flight
+  newConnection = true;
+
+  /**
+   * @param {Transport} transport
+   * @param {AboutTheEngine["kinds"]} kinds
+   * @param {Listener} listener
+   */
+  constructor(transport, kinds, listener) {
+    this.transport = transport;
+    this.kinds = kinds;
+    this.listener = listener;
   }
 
-  // Edits with the same `merge` key replace each other while they wait; their paths are joined.
+  get waiting() {
+    return this.log.filter((edit) => edit.id > this.appliedId);
+  }
+
+  // What has to be done again on top of the latest snapshot.
+  get sinceSnapshot() {
+    return this.log.filter((edit) => this.kinds[edit.op].stored);
+  }
+
+  /** @param {Edit[]} edits */
+  open(edits) {
+    this.beginVisit(edits.filter((edit) => edit.op in this.kinds));
+    this.transport.open(this);
+  }
+
+  /** @param {Edit[]} edits */
+  beginVisit(edits) {
+    this.visit = randomName();
+    this.log = [...this.listener.opening(), ...edits].map((edit, i) => ({ ...edit, id: i + 1 }));
+    this.lastId = this.log.length;
+    this.sentId = this.appliedId = 0;
+  }
+
+  /**
+   * Edits with the same `merge` replace each other while they wait; their paths are joined.
+   * @param {Edit} edit
+   */
   send(edit) {
-    const last = this.edits.at(-1);
+    const last = this.log.at(-1);
     if (edit.merge && last?.merge === edit.merge && last.id > this.sentId) {
-      const path = edit.path && [...last.path, ...edit.path];
-      Object.assign(last, edit, path && { path });
+      Object.assign(last, edit, edit.path && { path: [...last.path, ...edit.path] });
     } else {
-      this.edits.push({ ...edit, id: ++this.lastId });
+      this.log.push({ ...edit, id: ++this.lastId });
     }
-    this.listeners.onEdit(edit);
+    this.listener.edit(edit);
     this.flush();
   }
 
-  // The latest edit that passes `test` and is not yet part of a frame.
-  pending(test) {
-    return this.edits.findLast(test);
+  /**
+   * The latest edit of a kind that is not yet part of a frame.
+   * @param {string} op
+   * @param {(edit: Edit) => unknown} test
+   */
+  pending(op, test = () => true) {
+    return this.log.findLast((edit) => edit.id > this.appliedId && edit.op === op && test(edit));
   }
 
-  // A first visit, or the server has forgotten this one: what it must know goes before the rest.
-  begin(path, visit, applied) {
-    this.address = new URL(path, document.baseURI).href.replace(/^http/, "ws");
-    this.visit = visit;
-    this.lastId = this.sentId = applied;
-    const edits = [...this.listeners.onVisit(), ...this.edits];
-    this.edits = edits.map((edit) => ({ ...edit, id: ++this.lastId }));
-    this.connect();
-  }
-
-  connect() {
-    this.hangUp();
-    this.socket = Object.assign(new WebSocket(this.address), {
-      onopen: () => this.transmit(),
-      onmessage: ({ data }) => this.receive(JSON.parse(data)),
-      onclose: ({ code }) => {
-        this.lose();
-        if (code === UNKNOWN_VISIT) this.listeners.onForgotten();
-      },
-    });
-    this.expectAnswer(0);
-  }
-
-  hangUp() {
-    clearTimeout(this.timer);
-    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
-    Object.assign(this, { socket: null, asking: false });
-  }
-
-  lose() {
-    this.hangUp();
-    this.failures++; // the first retry is immediate, and usually goes unnoticed
-    if (this.failures > 1) this.listeners.onStatus({ word: "offline" });
-    this.timer = setTimeout(() => this.connect(), RECONNECT_MS * Math.min(3, this.failures - 1));
-  }
-
-  // A connection can die unannounced. One that is only slow gets longer each time.
-  expectAnswer(bytes) {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.lose(), SILENCE_MS * Math.min(6, 1 + this.failures) + bytes / SLOWEST_BYTES_PER_MS);
-  }
-
-  receiveProgress(progress) {
-    this.listeners.onStatus(progress);
-    // Hanging up is what tells Python to drop long work.
-    const unsent = upToFirstFile(this.edits).filter((edit) => edit.id > this.sentId);
-    if (unsent.some(leavesTheScene)) this.connect();
-    else this.expectAnswer(0);
-  }
-
-  receive(reply) {
-    if (reply.task) return this.receiveProgress(reply);
-    const { applied, parts, failed } = reply;
-    this.listeners.onStatus(failed && { word: "failed" });
-    clearTimeout(this.timer);
-    Object.assign(this, { asking: false, failures: 0, edits: this.edits.filter((edit) => edit.id > applied) });
-    this.flush(); // Python starts on the next frame while this one is drawn
-    if (failed) return reportError(new Error("The server could not make a frame. Its log says why."));
-    this.parts = { ...this.parts, ...parts };
-    this.listeners.onFrame(this.parts);
+  nextMessage() {
+    const { waiting } = this;
+    const file = waiting.findIndex((edit) => this.kinds[edit.op].alone);
+    return file < 0 ? waiting : waiting.slice(0, file + 1);
   }
 
   flush() {
-    if (this.edits.length && !this.asking && this.socket?.readyState === WebSocket.OPEN) this.transmit();
+    const edits = this.free ? this.nextMessage() : [];
+    if (!this.free || !(edits.length || this.newConnection)) return;
+    this.sentId = Math.max(this.sentId, edits.at(-1)?.id ?? 0);
+    this.free = false;
+    this.transport.send(JSON.stringify({ visit: this.visit, edits }));
   }
 
-  transmit() {
-    const edits = upToFirstFile(this.edits);
-    const message = JSON.stringify({ visit: this.visit, edits });
-    this.sentId = Math.max(this.sentId, edits.at(-1)?.id ?? 0);
-    this.asking = true;
-    this.socket.send(message);
-    this.expectAnswer(message.length);
+  connected() {
+    this.free = this.newConnection = true;
+    this.flush();
+  }
+
+  /** @param {string} [word] */
+  disconnected(word) {
+    this.free = false;
+    if (word) this.listener.news({ word });
+  }
+
+  forgotten() {
+    this.beginVisit(this.log.filter(({ op, id }) => this.kinds[op].stored || (id > this.appliedId && op !== "resume")));
+  }
+
+  /** @param {number} id */
+  refused(id) {
+    reportError(new Error(`The engine could not read edit ${id}.`));
+    if (id === 1) this.beginVisit(this.listener.unreadable());
+    else this.log = this.log.filter((edit) => edit.id !== id);
+  }
+
+  /** @param {News} news */
+  progress(news) {
+    this.listener.news(news);
+    const urgent = this.nextMessage().some(({ id, op, name }) => {
+      const { interrupts } = this.kinds[op];
+      return id > this.sentId && (Array.isArray(interrupts) ? interrupts.includes(name) : interrupts);
+    });
+    if (urgent) this.transport.interrupt();
+  }
+
+  /** @param {Reply} reply */
+  reply({ applied, parts, gone = [], failed }) {
+    this.listener.news(failed ? { word: "failed" } : null);
+    const frame = /** @type {Parts} */ ({ ...(!this.newConnection && this.parts), ...parts });
+    for (const name of gone) delete frame[name];
+    if (!failed) this.log = this.log.filter((edit) => edit.id > frame.covered);
+    this.appliedId = applied;
+    this.free = true;
+    this.newConnection = false;
+    this.flush(); // the engine starts on the next frame while this one is drawn
+    if (failed) return reportError(new Error("The server could not make a frame. Its log says why."));
+    this.parts = frame;
+    this.listener.frame(frame);
   }
 }

@@ -1,101 +1,138 @@
-// Buttons and inputs. An input with `data-value` shows a setting and edits it; a button with
-// `data-edit` sends that edit, and one with `data-key` answers to that key too. The tool and the
-// class to draw are the browser's own.
+// Buttons and inputs. A button or a radio button with `data-edit` sends that edit, and one with
+// `data-key` answers to that key too. An input with `data-value` shows a value and edits it.
 
+import { all, around, concerns, inputs } from "./dom.js";
 import { scrub } from "./scrub.js";
 import { showOnSlider, valueAtPointer, valueOfInput } from "./sliders.js";
 
+const TYPING = "input:not([type=range], [type=radio], [type=checkbox], [type=file]), textarea, select, [contenteditable]";
+
 export class Controls {
+  /** @type {HTMLElement | null} */
+  typing = null;
+  /** @type {Element | null} */
+  answer = null;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {import("./channel.js").Channel} channel
+   * @param {(factor: number) => void} zoom
+   */
   constructor(root, channel, zoom) {
     this.root = root;
     this.channel = channel;
 
-    // The sidebar has such buttons too.
-    document.addEventListener("click", ({ target }) => {
-      const { edit, zoom: factor } = target.closest("button")?.dataset ?? {};
-      for (const each of edit ? [JSON.parse(edit)].flat() : []) channel.send(each.op === "panel" ? { ...each, base: location.origin + location.pathname } : each);
+    root.addEventListener("click", (event) => {
+      const { edit, zoom: factor } = around(event, "[data-edit], [data-zoom]")?.dataset ?? {};
       if (factor) zoom(Number(factor));
-      if (edit) this.refresh();
+      if (!edit) return;
+      const base = location.origin + location.pathname;
+      for (const each of [JSON.parse(edit)].flat()) channel.send(each.op === "panel" ? { ...each, base } : each);
+      this.refresh();
     });
-    root.addEventListener("input", ({ target }) => {
-      if (target.type === "text") this.typing = target;
-      if (target.type === "checkbox") this.set(target, Number(target.checked));
-      if (target.type === "range") this.set(target, valueOfInput(target));
+    root.addEventListener("input", (event) => {
+      const input = around(event, "input[data-value]");
+      if (input?.type === "text") this.typing = input;
+      if (input?.type === "checkbox") this.set(input, Number(input.checked));
+      if (input?.type === "range") this.set(input, valueOfInput(input));
     });
-    root.addEventListener("change", ({ target }) => {
-      if (target.dataset.op) channel.send({ op: target.dataset.op, name: target.name, value: target.value });
-      if (target.type !== "text") return;
+    root.addEventListener("change", (event) => {
+      const input = around(event, "select[data-value], [type=text][data-value]");
       this.typing = null;
-      this.set(target, target.value);
+      if (input) this.set(input, input.value);
     });
     root.addEventListener("close", () => channel.send({ op: "panel" }), true);
-    root.addEventListener("focusout", () => (this.typing = null));
+    root.addEventListener("focusout", () => {
+      this.typing = null;
+    });
 
     root.addEventListener("pointerdown", (event) => {
-      const track = event.target.closest(".knn-slider");
+      const track = around(event, ".knn-slider");
       if (track) this.slide(track, event);
     });
     // The browser's own dragging would map the track linearly.
-    root.addEventListener("mousedown", (event) => event.target.closest(".knn-slider") && event.preventDefault());
-    addEventListener("keydown", (event) => this.shortcut(event));
+    root.addEventListener("mousedown", (event) => around(event, ".knn-slider") && event.preventDefault());
+    addEventListener("keydown", (event) => concerns(event, root) && this.shortcut(event));
   }
 
+  /** @returns {string} */
   get tool() {
-    return this.root.querySelector("[name=tool]:checked")?.value ?? this.root.querySelector("[data-tool-in-use]").dataset.toolInUse;
+    return this.channel.pending("tool")?.tool ?? this.channel.parts?.about.tool;
   }
 
+  /** @returns {number} */
   get label() {
-    return Number(this.root.querySelector("[name=label]:checked")?.value);
+    return this.channel.pending("class")?.label ?? this.channel.parts?.about.label;
   }
 
-  set(input, value, live = false) {
-    this.channel.send({ op: "set", name: input.name, value, live, merge: `set ${input.name}` });
+  /**
+   * @param {HTMLInputElement} input
+   * @param {string | number} value
+   */
+  set({ name, dataset: { op = "set" } }, value, live = false) {
+    this.channel.send({ op, name, value, live, merge: `${op} ${name}` });
     this.refresh();
   }
 
-  // Show each setting as Python has it, unless a newer value is still on its way there.
+  // Show each value as the engine has it, unless a newer one is still on its way there.
   refresh() {
-    for (const input of this.root.querySelectorAll("[data-value]")) {
-      const newer = this.channel.pending((edit) => edit.op === (input.dataset.op ?? "set") && edit.name === input.name);
-      const value = newer?.value ?? input.dataset.value;
+    const { root, channel } = this;
+    for (const input of inputs(root, "[data-value]")) {
+      const newer = channel.pending(input.dataset.op ?? "set", (edit) => edit.name === input.name);
+      const value = String(newer?.value ?? input.dataset.value);
       if (input.type === "range") showOnSlider(input, value);
-      else if (input.type === "checkbox") input.checked = Number(value) === 1;
-      else if (input !== this.typing && input.value !== String(value)) input.value = value;
+      else if (input.type === "checkbox") input.checked = value === "1";
+      else if (input !== this.typing && input.value !== value) input.value = value;
     }
-    if (!this.channel.pending((edit) => edit.op === "panel")) this.root.querySelector("dialog:not([open])")?.showModal();
-    const answer = this.root.querySelector("[data-reveal]");
+    for (const radio of inputs(root, "[type=radio][data-edit]")) {
+      const own = JSON.parse(String(radio.dataset.edit));
+      const newer = channel.pending(own.op, (edit) => edit.name === own.name);
+      radio.checked = newer ? Object.keys(own).every((field) => own[field] === newer[field]) : "chosen" in radio.dataset;
+    }
+    const dialog = root.querySelector("dialog");
+    if (dialog && !dialog.open && !channel.pending("panel")) dialog.showModal();
+    const answer = root.querySelector("[data-reveal]");
     if (answer && answer !== this.answer) answer.scrollIntoView({ block: "nearest" });
     this.answer = answer;
-    const firstClass = this.root.querySelector("[name=label]");
-    if (firstClass && !this.root.querySelector("[name=label]:checked")) firstClass.checked = true;
   }
 
+  /**
+   * @param {HTMLElement} track
+   * @param {PointerEvent} down
+   */
   slide(track, down) {
-    const input = track.querySelector("input");
+    const [input] = inputs(track, "input:enabled");
+    if (!input) return;
+    /** @type {string | number} */
     let value;
     scrub(track, down, ({ clientX }, live) => {
       const next = valueAtPointer(input, clientX);
       input.focus({ preventScroll: true });
-      if (next !== value || !live) this.set(input, (value = next), live);
+      if (next !== value || !live) this.set(input, next, live);
+      value = next;
     });
   }
 
+  /** @param {KeyboardEvent} event */
   shortcut(event) {
-    const { target, key, ctrlKey, metaKey, altKey, shiftKey } = event;
-    const is = (selector) => target.matches?.(selector);
-    if (event.defaultPrevented || is("[type=text], [type=number], [type=url], textarea, select, dialog *")) return;
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+    const field = around(event, TYPING);
+    // A clicker's keys type nothing, so they still work in a field of one line.
+    const clicker = key.startsWith("Page") && field?.type === "text";
+    if (event.defaultPrevented || around(event, "dialog") || (field && !clicker)) return;
     const op = { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
     if (op && (ctrlKey || metaKey)) {
       event.preventDefault();
       this.channel.send({ op });
     }
-    const moves = /^(Arrow|Home|End)/.test(key) && is("[type=range], [type=radio], [role=slider]");
-    const presses = key === " " && is("button, input, summary");
+    const moves = /^(Arrow|Home|End)/.test(key) && around(event, "[type=range], [type=radio]");
+    const presses = key === " " && around(event, "button, input, summary");
     if (moves || presses || metaKey || ctrlKey !== altKey) return; // both together are AltGr
     const name = { "=": "+" }[key] ?? (key.length === 1 ? key.toLowerCase() : key);
-    const control = [...this.root.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === name);
+    const control = all(this.root, "[data-key]").find(({ dataset }) => dataset.key === name);
     if (!control) return;
     event.preventDefault();
+    field?.blur();
     control.click();
   }
 }

@@ -1,17 +1,39 @@
 // Draws one of Python's figures with Plotly, and sends the edit of the target that is pointed at.
 
+import { all, make } from "./dom.js";
 import { scrub } from "./scrub.js";
 
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
 const PIECES = ["data", "layout", "images", "targets", "view"];
 
+/** @type {boolean | undefined} */
 let webGL;
-const hasWebGL = () => (webGL ??= Boolean(document.createElement("canvas").getContext("webgl")));
+function hasWebGL() {
+  webGL ??= Boolean(make("canvas").getContext("webgl"));
+  return webGL;
+}
 
 export class Figure {
+  /** @type {any} This figure's parts of the latest frame, once it has been measured and drawn. */
+  parts = null;
+  /** @type {any} Which part of the plane it shows, if the browser may move that. */
+  view;
+  /** @type {unknown[]} */
+  shown = [];
+  /** @type {HTMLImageElement | undefined} */
+  decoded;
+  /** @type {Pair | number | null} */
+  pointed = null;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {import("./channel.js").Channel} channel
+   */
   constructor(element, channel) {
-    Object.assign(this, { element, channel, name: element.dataset.figure });
-    this.graph = element.appendChild(document.createElement("div"));
+    this.element = element;
+    this.channel = channel;
+    this.name = String(element.dataset.figure);
+    this.graph = element.appendChild(make("div"));
     this.observer = new ResizeObserver(() => element.clientWidth && channel.send(this.screenEdit()));
     this.observer.observe(element);
     element.addEventListener("pointerdown", (event) => this.press(event));
@@ -22,7 +44,7 @@ export class Figure {
   close() {
     this.observer.disconnect();
     this.parts = null;
-    window.Plotly?.purge(this.graph);
+    if (this.shown.length) Plotly.purge(this.graph);
   }
 
   screenEdit() {
@@ -35,23 +57,26 @@ export class Figure {
     return Number(getComputedStyle(this.element).getPropertyValue("--zoom")) || 1;
   }
 
-  // A pointer's position in the figure's own pixels, from its corner.
+  /**
+   * A pointer's position in the figure's own pixels, from its corner.
+   * @param {MouseEvent} event
+   */
   offsetOf({ clientX, clientY }) {
     const { left, top } = this.element.getBoundingClientRect();
     return [clientX - left, clientY - top].map((offset) => offset / this.magnified);
   }
 
-  restoring() {
-    return [this.screenEdit()];
-  }
-
+  /** @param {Parts} frame */
   take(frame) {
     if (!frame.about.figures.includes(this.name)) return;
     const pieces = PIECES.map((piece) => [piece, frame[`${this.name}.${piece}`]]);
     this.parts = { ...Object.fromEntries(pieces), about: frame.about };
   }
 
-  // What the browser knows better than the frame does.
+  /**
+   * What the browser knows better than the frame does.
+   * @param {any} layout
+   */
   adjust(layout) {
     return layout;
   }
@@ -60,58 +85,73 @@ export class Figure {
     if (!this.parts) return;
     const { data, layout, images } = this.parts;
     const showing = [data, layout, images, this.view];
-    if (showing.every((piece, i) => piece === this.shown?.[i])) return;
+    if (showing.every((piece, i) => piece === this.shown[i])) return;
     this.shown = showing;
     await this.decode(images[0]?.source);
     if (!this.parts) return;
     for (const trace of data) if (trace.type === "scattergl" && !hasWebGL()) trace.type = "scatter";
     await Plotly.react(this.graph, data, { ...this.adjust(layout), images }, CONFIG);
     // Plotly leaves shapes of this layer behind when their number shrinks.
-    for (const shape of this.graph.querySelectorAll(".layer-between [data-index]")) {
-      if (shape.dataset.index >= layout.shapes.length) shape.remove();
+    for (const shape of all(this.graph, ".layer-between [data-index]")) {
+      if (Number(shape.dataset.index) >= layout.shapes.length) shape.remove();
     }
   }
 
-  // An image that is already decoded replaces the old one with no blank frame between.
+  /**
+   * An image that is already decoded replaces the old one with no blank frame between.
+   * @param {string} [source]
+   */
   async decode(source) {
     if (!source || source === this.decoded?.src) return;
     this.decoded = Object.assign(new Image(), { src: source });
     await this.decoded.decode();
   }
 
-  // A target has an `x`, a `y` or both, in pixels from the figure's corner.
+  /**
+   * A target has an `x`, a `y` or both, in pixels from the figure's corner.
+   * @param {any[]} targets
+   * @param {MouseEvent} event
+   * @returns {any}
+   */
   nearest(targets, event, reach = Infinity) {
     const [x, y] = this.offsetOf(event);
-    let found = null;
+    let [found, least] = [null, reach];
     for (const target of targets) {
       const gap = Math.hypot((target.x ?? x) - x, (target.y ?? y) - y);
-      if (gap < reach) [found, reach] = [target, gap];
+      if (gap < least) [found, least] = [target, gap];
     }
     return found;
   }
 
+  /** @param {PointerEvent} down */
   press(down) {
     this.hover(down);
+    /** @type {any[][] | undefined} */
     const groups = this.parts?.targets.press;
     if (!groups) return;
+    /** @type {Edit[]} */
     const sent = [];
-    scrub(this.element, down, (event, live) =>
-      groups.forEach((targets, i) => {
+    scrub(this.element, down, (event, live) => {
+      for (const [i, targets] of groups.entries()) {
         const { edit } = this.nearest(targets, event);
         if (edit !== sent[i] || !live) this.channel.send({ ...edit, live, merge: `set ${edit.name}` });
         sent[i] = edit;
-      }),
-    );
+      }
+    });
   }
 
+  /** @param {PointerEvent} event */
   hover(event) {
     const targets = this.parts?.targets.hover;
     if (targets) this.point(this.nearest(targets, event, 30)?.at ?? null);
   }
 
-  // Tell Python what the pointer is over, or null for nothing.
+  /**
+   * Tell Python what the pointer is over, or null for nothing.
+   * @param {Pair | number | null} at
+   */
   point(at) {
-    if (String(at) === String(this.pointed ?? null)) return;
+    if (String(at) === String(this.pointed)) return;
     this.pointed = at;
     this.channel.send({ op: "point", at, merge: "point" });
   }

@@ -1,6 +1,7 @@
 // Turns mouse, pen and touch events on the plot into taps, drags and pinches.
 
-import { BRUSH, begin, gap, queryNear } from "./tools.js";
+import { make } from "./dom.js";
+import { BRUSH, begin, gap, targetAt } from "./tools.js";
 
 // In pixels: how near a press must be to a point, and how far a tap may wander.
 const MOUSE = { reach: 11, wander: 4 };
@@ -9,26 +10,44 @@ const HOLD_MS = 180;
 const WHEEL_REST_MS = 160;
 
 export class Gestures {
-  constructor(plot, channel, controls) {
-    Object.assign(this, { plot, channel, controls, pointers: new Map() });
-    const { element } = plot;
-    const add = (className) => element.appendChild(Object.assign(document.createElement("div"), { className }));
-    this.ring = add("knn-ring");
-    this.tooltip = add("knn-tooltip");
+  /** @type {Map<number, Pair>} */
+  pointers = new Map();
+  /** @type {{action: Action, origin: Pair, pixel: Pair, wander: number, dragging: boolean, hold?: number} | null} */
+  press = null;
+  /** @type {{middle: Pair, spread: number, spot: Pair} | null} */
+  pinch = null;
+  /** @type {PointerEvent | undefined} */
+  latest;
+  /** @type {Action["carries"]} */
+  carried;
+  wheeling = 0;
 
-    const on = (type, handle) =>
-      element.addEventListener(type, (event) => plot.parts && handle.call(this, event), { passive: false });
+  /**
+   * @param {import("./plot.js").Plot} plot
+   * @param {import("./controls.js").Controls} controls
+   */
+  constructor(plot, controls) {
+    this.plot = plot;
+    this.controls = controls;
+    const { element } = plot;
+    this.ring = element.appendChild(make("div", { className: "knn-ring" }));
+    this.tooltip = element.appendChild(make("div", { className: "knn-tooltip" }));
+
+    /** @type {(type: string, handle: (event: any) => void) => void} */
+    const on = (type, handle) => element.addEventListener(type, (event) => plot.parts && handle.call(this, event), { passive: false });
     on("pointerdown", this.down);
     on("pointermove", this.move);
     on("pointerup", this.up);
     on("pointercancel", this.up);
     on("pointerleave", () => this.decorate());
+    on("frame", () => this.latest && !this.press && this.decorate(this.latest)); // what is under the pointer may have gone
     on("wheel", this.wheel);
     on("contextmenu", (event) => event.preventDefault());
   }
 
+  /** @param {PointerEvent} event */
   down(event) {
-    const { plot, channel, controls } = this;
+    const { plot, controls } = this;
     const pixel = plot.pixelOf(event);
     if (!plot.contains(pixel)) return;
     plot.element.setPointerCapture(event.pointerId);
@@ -40,11 +59,12 @@ export class Gestures {
     }
     const { reach, wander } = event.pointerType === "touch" ? FINGER : MOUSE;
     const tool = event.button !== 0 || event.shiftKey ? "pan" : controls.tool;
-    const action = begin({ tool, label: controls.label, pixel, reach, plot, channel });
+    const action = begin({ tool, label: controls.label, pixel, reach, plot });
     this.press = { action, origin: pixel, pixel, wander, dragging: false };
     if (action.startsOnHold) this.press.hold = setTimeout(() => this.drag(), HOLD_MS);
   }
 
+  /** @param {PointerEvent} event */
   move(event) {
     const pixel = this.plot.pixelOf(event);
     if (this.pointers.has(event.pointerId)) this.pointers.set(event.pointerId, pixel);
@@ -59,6 +79,7 @@ export class Gestures {
     this.decorate(event);
   }
 
+  /** @param {PointerEvent} event */
   up(event) {
     if (!this.pointers.delete(event.pointerId)) return;
     if (this.pinch) this.plot.zoom(1); // at rest, so the regions are drawn sharp
@@ -68,10 +89,12 @@ export class Gestures {
   }
 
   drag() {
+    if (!this.press) return;
     this.press.dragging = true;
     this.press.action.drag(this.press.pixel, true);
   }
 
+  /** @param {boolean} released */
   finish(released) {
     if (!this.press) return;
     const { action, dragging, pixel, hold } = this.press;
@@ -87,6 +110,7 @@ export class Gestures {
     return { middle, spread: Math.max(1, gap(a, b)), spot: this.plot.spotOf(middle) };
   }
 
+  /** @param {WheelEvent} event */
   wheel(event) {
     const pixel = this.plot.pixelOf(event);
     if (!this.plot.contains(pixel)) return;
@@ -97,25 +121,32 @@ export class Gestures {
     this.wheeling = setTimeout(() => this.plot.zoom(1), WHEEL_REST_MS);
   }
 
-  // The cursor, the ring that follows the pointer, and the label of the point under it.
+  /**
+   * The cursor, the ring that follows the pointer, and the label of the point under it.
+   * @param {PointerEvent} [event]
+   */
   decorate(event) {
     const { plot, press, ring, tooltip } = this;
+    const { tool } = this.controls;
+    this.latest = event;
     const pixel = event && plot.pixelOf(event);
     const over = pixel && plot.contains(pixel) && !this.pinch;
-    const { tool } = this.controls;
-    const spot = over && !press && plot.spotOf(pixel);
-    const onQuery = spot && tool !== "pan" && !BRUSH[tool] && queryNear(spot, plot, this.channel) >= 0;
-    const point = spot && !onQuery && plot.pointNear(spot, MOUSE.reach);
-    if (plot.parts.targets.anywhere) plot.point((!onQuery && spot) || null);
-    const carrying = press?.dragging && press.action.carries;
-    const radius = pixel && (carrying ? 13 : over && BRUSH[tool]);
+    const spot = over && !press ? plot.spotOf(pixel) : null;
+    const grabs = tool !== "pan" && !BRUSH[tool];
+    const target = spot && grabs ? targetAt(plot, spot, MOUSE.reach, tool) : null;
+    const point = target ? target.point : spot && plot.pointsNear(spot, MOUSE.reach)[0];
+    const onQuery = target && target.query >= 0;
+    if (plot.parts.targets.anywhere) plot.point(onQuery ? null : spot);
+    const carrying = press?.dragging ? press.action.carries : undefined;
+    const radius = (pixel && (carrying ? 13 : over && BRUSH[tool])) || 0;
 
-    const grabbable = onQuery || (point && tool === "add") || tool === "move";
+    const grabbable = onQuery || (point && tool === "add") || tool === "move" || tool === "pointer";
     plot.element.style.cursor = carrying ? "grabbing" : !over ? "" : grabbable ? "grab" : "crosshair";
-    if (carrying !== this.carried) ring.replaceChildren((this.carried = carrying) || "");
+    if (carrying !== this.carried) ring.replaceChildren(carrying ?? "");
+    this.carried = carrying;
     ring.style.display = radius ? "grid" : "none";
     tooltip.style.display = point ? "block" : "none";
-    if (!over && !radius) return;
+    if (!pixel) return;
 
     const [x, y] = plot.cornerOffsetOf(plot.clamp(pixel));
     ring.style.width = ring.style.height = `${2 * radius}px`;

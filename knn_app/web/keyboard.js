@@ -1,18 +1,30 @@
 // The plot from the keyboard: arrows move a cursor, Enter uses the tool there, and Shift with an
 // arrow moves the query. With the Move tool, Enter picks a point up and puts it down.
 
-import { begin, queryNear } from "./tools.js";
+import { make } from "./dom.js";
+import { begin, queriesOf, targetAt } from "./tools.js";
 
+/** @type {Record<string, Pair | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const STRIDE = 10; // pixels, or 1 with Alt
 const REACH = 11;
+const STAR_INSET = 12; // so that the whole ★ stays in view
 
 export class Keyboard {
-  constructor(plot, channel, controls) {
-    Object.assign(this, { plot, channel, controls, pixel: [4 * STRIDE, 0] });
+  pixel = [4 * STRIDE, 0];
+  /** @type {Action | null} */
+  carried = null;
+
+  /**
+   * @param {import("./plot.js").Plot} plot
+   * @param {import("./controls.js").Controls} controls
+   */
+  constructor(plot, controls) {
+    this.plot = plot;
+    this.controls = controls;
     const { element } = plot;
-    this.cursor = element.appendChild(Object.assign(document.createElement("div"), { className: "knn-cursor" }));
-    this.voice = element.appendChild(Object.assign(document.createElement("div"), { className: "knn-unseen", role: "status" }));
+    this.cursor = element.appendChild(make("div", { className: "knn-cursor" }));
+    this.voice = element.appendChild(make("div", { className: "knn-unseen", role: "status" }));
     element.addEventListener("keydown", (event) => plot.parts && this.press(event) && event.preventDefault());
     element.addEventListener("focus", () => plot.parts && element.matches(":focus-visible") && this.draws && this.show());
     for (const type of ["blur", "pointerdown"]) element.addEventListener(type, () => this.rest());
@@ -22,6 +34,7 @@ export class Keyboard {
     return !["query", "pan"].includes(this.controls.tool);
   }
 
+  /** @param {KeyboardEvent} event */
   press({ key, shiftKey, altKey, ctrlKey, metaKey }) {
     const step = ARROWS[key]?.map((sign) => sign * (altKey ? 1 : STRIDE));
     if (ctrlKey || metaKey) return false;
@@ -33,13 +46,15 @@ export class Keyboard {
     return true;
   }
 
+  /** @param {Pair} step */
   moveQuery(step) {
-    const { about, view } = this.plot.parts;
-    const from = this.channel.pending((edit) => edit.op === "query" && edit.at)?.at ?? about.queries[about.active];
-    const at = from.map((value, i) => value + step[i] * view.unit * view.stretch[i]);
-    this.channel.send({ op: "query", index: about.active, at, merge: "query keys" });
+    const { plot } = this;
+    const index = plot.parts.about.active;
+    const wanted = plot.pixelAt(queriesOf(plot)[index]).map((value, i) => value + step[i]);
+    plot.channel.send({ op: "query", index, at: plot.spotOf(plot.clamp(wanted, STAR_INSET)), unit: plot.view.unit, merge: "query keys" });
   }
 
+  /** @param {Pair} step */
   moveCursor(step) {
     const wanted = this.pixel.map((value, i) => value + step[i]);
     this.pixel = this.plot.clamp(wanted);
@@ -49,13 +64,13 @@ export class Keyboard {
   }
 
   use() {
-    const { plot, channel, pixel } = this;
+    const { plot, pixel } = this;
     const { tool, label } = this.controls;
-    const spot = plot.spotOf(pixel);
     if (this.carried) return this.drop();
-    const action = begin({ tool, label, pixel, reach: REACH, plot, channel });
-    if (tool === "move" && (plot.pointNear(spot, REACH) || queryNear(spot, plot, channel) >= 0)) this.carried = action;
-    else action.tap();
+    const action = begin({ tool, label, pixel, reach: REACH, plot });
+    const { query, point } = targetAt(plot, plot.spotOf(pixel), REACH, tool);
+    if (["move", "pointer"].includes(tool) && (point || query >= 0)) this.carried = action;
+    else action.tap?.();
     this.show();
   }
 
@@ -77,6 +92,6 @@ export class Keyboard {
     this.cursor.classList.toggle("knn-carrying", Boolean(this.carried));
     this.cursor.replaceChildren(this.carried?.carries ?? "");
     const spot = this.plot.spotOf(this.pixel);
-    this.voice.textContent = this.plot.describe(this.plot.pointNear(spot, REACH) ?? { spot });
+    this.voice.textContent = this.plot.describe(this.plot.pointsNear(spot, REACH)[0] ?? { spot });
   }
 }

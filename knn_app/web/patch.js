@@ -1,15 +1,25 @@
 // Makes an element's content match some HTML by changing only what differs, so that focus, scroll
 // position and a half-finished click all survive a new frame.
 
+import { make } from "./dom.js";
+
+/** @type {WeakMap<Element, string>} */
+const patchedWith = new WeakMap();
+
+/** @type {(element: Element, html: string) => void} */
 export function patch(element, html) {
-  if (element.patchedWith === html) return;
-  element.patchedWith = html;
-  patchChildren(element, Object.assign(document.createElement("template"), { innerHTML: html }).content);
+  if (patchedWith.get(element) === html) return;
+  patchedWith.set(element, html);
+  patchChildren(element, make("template", { innerHTML: html }).content);
 }
 
-// Another page or figure starts afresh, so that nothing is left of the last one's state.
-const identity = (node) => `${node.nodeName} ${node.dataset?.page} ${node.dataset?.figure}`;
+/**
+ * Another page or figure starts afresh, so that nothing is left of the last one's state.
+ * @param {Node} node
+ */
+const identity = (node) => (node instanceof HTMLElement ? `${node.nodeName} ${node.dataset.page} ${node.dataset.figure}` : node.nodeName);
 
+/** @type {(parent: Element, wanted: Node) => void} */
 function patchChildren(parent, wanted) {
   const present = [...parent.childNodes];
   const targets = [...wanted.childNodes];
@@ -19,11 +29,12 @@ function patchChildren(parent, wanted) {
     else if (identity(node) !== identity(target)) node.replaceWith(target);
     else if (!node.isEqualNode(target)) patchNode(node, target);
   });
-  present.slice(targets.length).forEach((node) => node.remove());
+  for (const node of present.slice(targets.length)) node.remove();
 }
 
+/** @type {(node: Node, target: Node) => void} */
 function patchNode(node, target) {
-  if (node.nodeType !== Node.ELEMENT_NODE) {
+  if (!(node instanceof Element && target instanceof Element)) {
     node.nodeValue = target.nodeValue;
     return;
   }

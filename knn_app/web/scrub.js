@@ -3,22 +3,32 @@
 
 const SIDEWAYS = 6;
 
+/**
+ * @param {HTMLElement} element
+ * @param {PointerEvent} down
+ * @param {(event: PointerEvent, live: boolean) => void} follow
+ */
 export function scrub(element, down, follow) {
   if (down.button !== 0) return;
   const done = new AbortController();
-  const on = (type, handle) => element.addEventListener(type, handle, { signal: done.signal });
+  const { signal } = done;
+  /** @type {PointerEvent | null} */
   let last = null;
+  /** @param {PointerEvent} event */
   const move = (event) => {
     const sideways = Math.abs(event.clientX - down.clientX) > SIDEWAYS;
-    if (last || sideways || down.pointerType !== "touch") follow((last = event), true);
+    if (!last && !sideways && down.pointerType === "touch") return;
+    last = event;
+    follow(event, true);
   };
+  /** @param {PointerEvent | null} event */
   const end = (event) => {
     done.abort();
     if (event) follow(event, false);
   };
   element.setPointerCapture(down.pointerId);
-  on("pointermove", move);
-  on("pointerup", (event) => end(last ?? event));
-  on("pointercancel", () => end(last));
+  element.addEventListener("pointermove", move, { signal });
+  element.addEventListener("pointerup", (event) => end(last ?? event), { signal });
+  element.addEventListener("pointercancel", () => end(last), { signal });
   move(down);
 }

@@ -1,52 +1,42 @@
 // How a place on a slider's track, from 0 to 1, maps to a value and back.
+//
+// The input holds a whole number from 1, which an arrow key changes by 1. That is the value itself,
+// or else the number of one of the track's `data-stops`.
 
-const whole = {
-  // The input holds the value itself, so an arrow key changes it by 1.
-  fromInput: (step) => step,
-  toInput: (value) => value,
-};
-
-const inverse = {
-  // 1 at the left, 2 in the middle and ∞ at the right: the ball changes shape at an even pace.
-  value: (at) => (at === 1 ? "∞" : Number((1 / (1 - at)).toPrecision(at < 0.05 ? 4 : 3))),
-  place: (value) => (value === "∞" ? 1 : 1 - 1 / value),
-  fromInput: (step, top) => inverse.value((step - 1) / (top - 1)),
-  toInput: (value, top) => 1 + Math.round(inverse.place(value) * (top - 1)),
-};
-
-const SCALES = {
-  inverse,
-  linear: {
-    ...whole,
-    value: (at, top) => Math.round(1 + at * (top - 1)),
-    place: (value, top) => (value - 1) / (top - 1),
-  },
-  // Small k gets most of the track, because that is where one step matters.
-  log: {
-    ...whole,
-    value: (at, top) => Math.round(top ** at),
-    place: (value, top) => Math.log(value) / Math.log(top),
-  },
-};
-
+/** @param {number} at */
 const clamp = (at) => Math.min(1, Math.max(0, at || 0));
-const describe = (input) => [SCALES[input.parentNode.dataset.scale], Number(input.parentNode.dataset.top)];
+/** @param {string | number} value */
+const size = (value) => (value === "∞" ? Number.MAX_VALUE : Number(value));
 
+/** @param {HTMLInputElement} input */
+function describe(input) {
+  const track = /** @type {HTMLElement} */ (input.parentElement);
+  /** @type {(string | number)[] | null} */
+  const stops = JSON.parse(track.dataset.stops ?? "null");
+  // On a log scale small k gets most of the track, because that is where one step matters.
+  return { track, stops, top: Number(track.dataset.top), log: track.dataset.scale === "log" };
+}
+
+/** @type {(input: HTMLInputElement, clientX: number) => string | number} */
 export function valueAtPointer(input, clientX) {
-  const [scale, top] = describe(input);
+  const { track, stops, top, log } = describe(input);
   const { left, width } = input.getBoundingClientRect();
-  const thumb = input.nextElementSibling.getBoundingClientRect().width;
-  return scale.value(clamp((clientX - left - thumb / 2) / (width - thumb)), top);
+  const thumb = track.lastElementChild?.getBoundingClientRect().width ?? 0;
+  const at = clamp((clientX - left - thumb / 2) / (width - thumb));
+  const step = Math.round(log ? top ** at : 1 + at * (top - 1));
+  return stops?.[step - 1] ?? step;
 }
 
+/** @type {(input: HTMLInputElement) => string | number} */
 export function valueOfInput(input) {
-  const [scale, top] = describe(input);
-  return scale.fromInput(Number(input.value), top);
+  return describe(input).stops?.[Number(input.value) - 1] ?? Number(input.value);
 }
 
+/** @type {(input: HTMLInputElement, value: string) => void} */
 export function showOnSlider(input, value) {
-  const [scale, top] = describe(input);
-  input.value = scale.toInput(value, top);
+  const { track, stops, top, log } = describe(input);
+  const step = stops ? Math.max(1, stops.filter((stop) => size(stop) <= size(value)).length) : Number(value);
+  input.value = String(step);
   input.setAttribute("aria-valuetext", value);
-  input.parentNode.style.setProperty("--at", clamp(scale.place(value, top)));
+  track.style.setProperty("--at", String(clamp(log ? Math.log(step) / Math.log(top) : (step - 1) / (top - 1))));
 }

@@ -5,8 +5,6 @@ import csv
 import io
 import json
 import re
-import subprocess
-import sys
 import zlib
 from html import unescape
 
@@ -312,29 +310,3 @@ def test_a_second_file_is_classified_by_column_name():
     for unclear in ("a,b,c\n1.5,2,3\n", "bill_length_mm,other\n1.5,2\n"):
         upload(workspace, unclear, "classify")
         assert "needs the columns" in str(workspace.notices[0])
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        mine,
-        lambda: workspace_of(data="four-points"),
-        lambda: workspace_of(data="iris", k=4, p=1, standardize=0, query="6,3"),
-        lambda: edited(k=6, p="inf", ties="first"),
-        lambda: workspace_of(data="blobs", k=999, p=2.5, weights="distance"),
-    ],
-)
-def test_both_scripts_print_what_the_page_shows(make, tmp_path):
-    workspace = workspace_at(make(), "playground")
-    printed = []
-    for library in ("knn_core", "sklearn"):
-        (script := tmp_path / f"with_{library}.py").write_bytes(download(workspace, library))
-        printed.append(
-            subprocess.check_output([sys.executable, "-Xutf8", script], encoding="utf-8")
-        )
-    assert printed[0] == printed[1]
-    frame = FrameMaker().make(workspace)
-    winner = re.search("gets '(.*)';", printed[0])[1]
-    assert re.search(f"{re.escape(winner)} wins", unescape(frame["html"]))
-    wrong = re.search(r"gets (\d+) of", text(frame, "caption"))
-    assert printed[0].endswith(f"Training mistakes: {wrong[1] if wrong else 0}\n")

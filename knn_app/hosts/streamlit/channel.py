@@ -1,60 +1,106 @@
-"""The canvas's websocket: numbered edits come in, and frames go out. See `static/channel.js`.
+"""The lab's own websocket, whose other end is `web/websocket.js`.
 
-A Streamlit rerun, and the redraw of its page, would cost more than most frames do.
+A Streamlit rerun, and the redraw of its page, would cost more than most frames do. To each of the
+engine's messages it answers with:
 
-    browser   {visit, edits}
-    server    {task, done, inSidebar}   any number of times, while long work goes on
-              {applied, parts}          a frame, with the number of the last edit in it
-              {applied, failed}         instead, if it could not be made
+    {task, done}        any number of times, while long work goes on
+    {coming}            the length of a large reply, which a slow line takes a while to bring
+    the engine's reply, or {applied, failed} if no frame could be made
 """
 
 import asyncio
+import json
 import logging
+import threading
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from knn_app.engine import Message, Parts, Visit, changes, read_message
 from knn_app.hosts.streamlit.scheduler import Checkpoint, Scheduler
-from knn_app.hosts.streamlit.visit import Interrupted, Visit
-from knn_app.scene.pen import Edit
-from knn_app.text import catalogue
+from knn_app.session.edits import Malformed
 
 PATH = "knn-channel"
-_UNKNOWN_VISIT = 4404  # as after a restart: the page then asks Streamlit for a new one
+MALFORMED, UNKNOWN_VISIT = 4400, 4404  # close codes; after the second, the tab starts a new visit
+_PAGE_CLOSED = 1001
+_KEPT_SECONDS = 600  # a closed laptop finds all its undo history again for this long
 _QUIET_SECONDS = 0.5  # work that is done sooner shows no progress
 _BEAT_SECONDS = 0.2
+_LARGE_REPLY = 50_000
 
-_turns = Scheduler()
-
-
-async def serve(socket: WebSocket) -> None:
-    """Answer each message with one frame, which holds only the parts that have changed."""
-    await socket.accept()
-    sent: dict[str, Any] = {}
-    with suppress(WebSocketDisconnect):
-        while True:
-            message = await socket.receive_json()
-            if not (visit := Visit.find(message["visit"])):
-                return await socket.close(_UNKNOWN_VISIT)
-            try:
-                parts = await _Job(visit, message["edits"]).finish(socket)
-            except WebSocketDisconnect:
-                raise
-            except Exception:  # the connection stays, so that the visitor can undo or go elsewhere
-                logging.getLogger(__name__).exception("A frame could not be made.")
-                await socket.send_json({"applied": visit.applied, "failed": True})
-                continue
-            await socket.send_json({"applied": visit.applied, "parts": _changed(parts, sent)})
-            sent = parts
+_log = logging.getLogger(__name__)
 
 
-def _changed(parts: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: part
-        for name, part in parts.items()
-        if part is not before.get(name) and part != before.get(name)
-    }
+@dataclass
+class _Seat:
+    """A visit, as this server holds it."""
+
+    visit: Visit
+    lock: threading.Lock = field(default_factory=threading.Lock)  # abandoned work takes time to end
+    socket: WebSocket | None = None  # the latest
+    expiry: asyncio.TimerHandle | None = None
+
+
+class Channel:
+    def __init__(self, new_visit: Callable[[], Visit]) -> None:
+        self._new_visit, self._scheduler = new_visit, Scheduler()
+        self._seats: dict[str, _Seat] = {}
+
+    async def serve(self, socket: WebSocket) -> None:
+        """Answer each message with one frame, which holds only the parts that have changed."""
+        await socket.accept()
+        name, sent, seconds = "", Parts(), _KEPT_SECONDS
+        try:
+            while True:
+                message = read_message(await _next_text(socket))
+                if name not in ("", message.visit):
+                    raise Malformed("a connection serves one visit")
+                if not (seat := self._seat(message, socket)):
+                    return await socket.close(UNKNOWN_VISIT)
+                name = message.visit
+                sent = await self._answer(seat, message, socket, sent)
+        except Malformed as error:
+            with suppress(WebSocketDisconnect):
+                await socket.close(MALFORMED, ascii(str(error))[1:-1][:120])
+        except WebSocketDisconnect as ending:
+            seconds = 0 if ending.code == _PAGE_CLOSED else seconds
+        finally:
+            if (seat := self._seats.get(name)) and seat.socket is socket:
+                seat.expiry = asyncio.get_running_loop().call_later(seconds, self._seats.pop, name)
+
+    def _seat(self, message: Message, socket: WebSocket) -> _Seat | None:
+        if message.visit not in self._seats and message.opens_a_visit:
+            self._seats[message.visit] = _Seat(self._new_visit())
+        if seat := self._seats.get(message.visit):
+            if seat.expiry:
+                seat.expiry.cancel()
+            seat.socket = socket
+        return seat
+
+    async def _answer(self, seat: _Seat, message: Message, socket: WebSocket, sent: Parts) -> Parts:
+        """Returns the parts that the browser has afterwards."""
+        try:
+            parts = await _Job(seat, message).finish(self._scheduler, socket)
+            frame = {"applied": seat.visit.applied} | changes(parts, sent)
+            reply = json.dumps(frame, separators=(",", ":"), ensure_ascii=False)
+        except WebSocketDisconnect:
+            raise
+        except Exception:  # the connection stays, so that the visitor can undo or go elsewhere
+            _log.exception("A frame could not be made.")
+            parts, reply = sent, json.dumps({"applied": seat.visit.applied, "failed": True})
+        if len(reply) > _LARGE_REPLY:
+            await socket.send_json({"coming": len(reply)})
+        await socket.send_text(reply)
+        return parts
+
+
+async def _next_text(socket: WebSocket) -> str:
+    event = await socket.receive()
+    if event["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect(event["code"])
+    return str(event.get("text") or "")
 
 
 class _Abandoned(Exception):
@@ -64,36 +110,30 @@ class _Abandoned(Exception):
 class _Job:
     """One frame in the making."""
 
-    def __init__(self, visit: Visit, edits: list[Edit]) -> None:
-        self._visit, self._edits, self._wanted = visit, edits, True
-        say = catalogue(visit.workspace.scene.settings.lang)
-        self._progress: dict[str, object] = {"task": say("tool.working")}
+    def __init__(self, seat: _Seat, message: Message) -> None:
+        self._seat, self._edits, self._wanted = seat, message.edits, True
+        self._progress: dict[str, object] = {"task": ""}
 
-    async def finish(self, socket: WebSocket) -> dict[str, Any]:
+    async def finish(self, scheduler: Scheduler, socket: WebSocket) -> Parts:
         """Tells the browser of its progress, and stops the work if the browser has gone."""
-        making, patience = asyncio.create_task(self._make()), _QUIET_SECONDS
+        making, patience = asyncio.create_task(scheduler.take(self._work)), _QUIET_SECONDS
         try:
             while not (await asyncio.wait([making], timeout=patience))[0]:
-                settings = self._visit.workspace.scene.settings
-                await socket.send_json(self._progress | {"inSidebar": settings.in_sidebar})
+                await socket.send_json(self._progress)
                 patience = _BEAT_SECONDS
             return making.result()
         finally:
             self._wanted = False
             making.cancel()
 
-    async def _make(self) -> dict[str, Any]:
-        while True:
-            with suppress(Interrupted):  # by the sidebar, whose edit the next try will show
-                return await _turns.take(self._work)
-
-    def _work(self, checkpoint: Checkpoint) -> dict[str, Any]:
+    def _work(self, checkpoint: Checkpoint) -> Parts:
         def report(task: str, done: float) -> None:
             if not self._wanted:
                 raise _Abandoned
             checkpoint()
             self._progress = {"task": task, "done": done}
 
-        if not self._wanted:
-            raise _Abandoned
-        return self._visit.answer(self._edits, report)
+        with self._seat.lock:
+            if not self._wanted:
+                raise _Abandoned
+            return self._seat.visit.answer(self._edits, report)

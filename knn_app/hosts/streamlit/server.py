@@ -1,28 +1,89 @@
-"""What the app adds to Streamlit's server: the canvas's routes, and a check on websockets."""
+"""What the lab adds to Streamlit's server: its routes, and its settings."""
 
+import mimetypes
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
+import numpy as np
 import streamlit as st
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
-from knn_app.hosts.streamlit import assets, channel
+from knn_app.engine import Visit
+from knn_app.hosts.assets import assets, folder
+from knn_app.hosts.streamlit import addresses, channel, origins
+from knn_app.lessons.reading import BUILT_IN, read_lessons
+from knn_app.pages.sharing import Address
 
-PACKAGE = Path(__file__).parents[2]
-PAGE = Path(__file__).with_name("page.py")
+_PACKAGE = Path(__file__).parents[2]
+_TYPES = mimetypes.MimeTypes()  # Python's own table: Windows' may call JavaScript plain text
+
+is_hosting = False  # whether this process serves the routes that the lab needs
+
+
+def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> dict[str, Any]:
+    """The arguments that `st.App` needs to serve the lab."""
+    global is_hosting
+    is_hosting = True
+    # Once it has freed a block this large, glibc stops handing each batch's memory back to the
+    # system, and faulting it in again for the next.
+    np.empty(2**21)
+
+    def find_addresses(base: str) -> list[Address]:
+        host, port = st.get_option("server.address") or "::", st.get_option("server.port")
+        return addresses.candidates(base, host, port, public_url)
+
+    taught = read_lessons(Path(lessons))
+    socket = channel.Channel(lambda: Visit(taught, find_addresses))
+    root = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return {
+        "routes": [
+            Route(f"{root}/{folder()}{{name}}", _send_asset),
+            WebSocketRoute(f"{root}/{channel.PATH}", socket.serve),
+        ],
+        "middleware": [Middleware(origins.CheckOrigin), Middleware(_WithoutErrorDialogs)],
+    }
+
+
+async def _send_asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in assets():
+        return Response(status_code=404)
+    return Response(
+        assets()[name],
+        media_type=_TYPES.guess_type(name)[0] or "application/octet-stream",
+        headers={"Cache-Control": "public, max-age=31536000, immutable"},
+    )
+
+
+class _WithoutErrorDialogs:
+    """Streamlit's dialog about a lost server would cover the lab, which still takes edits.
+
+    Its page reads the switch from this route, which is Streamlit's own and has no option for it.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config"):
+            parents = list(st.get_option("client.allowedOrigins"))
+            settings = {"allowedOrigins": parents, "metricsUrl": "", "blockErrorDialogs": True}
+            answer = JSONResponse(settings, headers={"Cache-Control": "no-cache"})
+            await answer(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
 
 
 def streamlit_options() -> dict[str, object]:
     """`.streamlit/config.toml` by dotted name. It is in the package, or beside it in a checkout."""
-    folder = PACKAGE if (PACKAGE / ".streamlit").exists() else PACKAGE.parent
-    sections = tomllib.loads((folder / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
+    home = _PACKAGE if (_PACKAGE / ".streamlit").exists() else _PACKAGE.parent
+    sections = tomllib.loads((home / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     return dict(_flattened(sections))
 
 
@@ -32,37 +93,3 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, o
             yield from _flattened(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
-
-
-def routes() -> list[BaseRoute]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return [
-        Route(f"{base}/{assets.folder()}{{name}}", assets.send),
-        WebSocketRoute(f"{base}/{channel.PATH}", channel.serve),
-    ]
-
-
-class RefuseForeignOrigins:
-    """Refuses a websocket opened by another site's page.
-
-    Streamlit would refuse it for its own socket, but only after asking a public service for this
-    machine's address, and this app contacts no other host.
-    """
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refused = scope["type"] == "websocket" and _is_foreign(Headers(scope=scope))
-        await (WebSocketClose(code=1008) if refused else self.app)(scope, receive, send)
-
-
-def _is_foreign(headers: Headers) -> bool:
-    origin = headers.get("origin")
-    if origin is None or origin in st.get_option("server.corsAllowedOrigins"):
-        return False
-    return urlsplit(origin).netloc != headers.get("host")
-
-
-def middleware() -> list[Middleware]:
-    return [Middleware(RefuseForeignOrigins)]

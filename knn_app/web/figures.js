@@ -1,5 +1,6 @@
 // The figures of the current page: one for each element with `data-figure`.
 
+import { all } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Gestures } from "./gestures.js";
 import { Keyboard } from "./keyboard.js";
@@ -7,43 +8,62 @@ import { Plot } from "./plot.js";
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 
-export class Gallery {
+export class Figures {
+  /** @type {Map<HTMLElement, Figure>} */
+  figures = new Map();
+  stale = false;
+  drawing = false;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {import("./channel.js").Channel} channel
+   * @param {import("./controls.js").Controls} controls
+   * @param {Promise<unknown>} plotlyLoaded
+   * @param {() => void} onRest
+   */
   constructor(root, channel, controls, plotlyLoaded, onRest) {
-    Object.assign(this, { root, channel, controls, plotlyLoaded, onRest, figures: new Map() });
+    this.root = root;
+    this.channel = channel;
+    this.controls = controls;
+    this.plotlyLoaded = plotlyLoaded;
+    this.onRest = onRest;
   }
 
+  /** @param {Parts} parts */
   show(parts) {
-    this.about = parts.about;
-    const holders = [...this.root.querySelectorAll("[data-figure]")];
+    const holders = all(this.root, "[data-figure]");
     for (const [holder, figure] of this.figures) {
       if (holders.includes(holder)) continue;
       figure.close();
       this.figures.delete(holder);
     }
     for (const holder of holders) {
-      if (!this.figures.has(holder)) this.figures.set(holder, this.open(holder));
-      this.figures.get(holder).take(parts);
+      const figure = this.figures.get(holder) ?? this.open(holder);
+      this.figures.set(holder, figure);
+      figure.take(parts);
     }
     this.redraw();
   }
 
+  /** @param {HTMLElement} holder */
   open(holder) {
     if (!holder.hasAttribute("data-movable")) return new Figure(holder, this.channel);
     const plot = new Plot(holder, this.channel, () => this.redraw());
-    new Gestures(plot, this.channel, this.controls);
-    new Keyboard(plot, this.channel, this.controls);
+    new Gestures(plot, this.controls);
+    new Keyboard(plot, this.controls);
     return plot;
   }
 
+  /** @param {number} factor */
   zoom(factor) {
-    for (const figure of this.figures.values()) figure.zoom?.(factor);
+    for (const figure of this.figures.values()) if (figure instanceof Plot) figure.zoom(factor);
   }
 
-  // The edits that bring a server that does not know these figures up to date.
-  restoring() {
-    return [...this.figures.values()].flatMap((figure) => figure.restoring());
+  screenEdits() {
+    return [...this.figures.values()].map((figure) => figure.screenEdit());
   }
 
+  /** @returns {HTMLElement | null} */
   get main() {
     return this.root.querySelector("[data-knn-canvas]");
   }
@@ -58,10 +78,10 @@ export class Gallery {
       await this.plotlyLoaded;
       while (this.stale) {
         this.stale = false;
-        const { about, main } = this;
+        const [about, main] = [this.channel.parts?.about, this.main?.dataset];
         await Promise.all([...this.figures.values()].map((figure) => figure.paint()));
         await nextFrame();
-        if (about.figures.includes(main.dataset.figure)) Object.assign(main.dataset, { k: about.k, points: about.points });
+        if (main?.figure && about?.figures.includes(main.figure)) Object.assign(main, { k: about.k, points: about.points });
       }
     } finally {
       this.drawing = false;
@@ -71,8 +91,8 @@ export class Gallery {
 
   markBusy() {
     const unmeasured = [...this.figures.values()].some((figure) => !figure.parts);
-    const busy = Boolean(this.stale || this.drawing || this.channel.edits.length || unmeasured);
-    this.main?.setAttribute("aria-busy", busy);
+    const busy = this.stale || this.drawing || this.channel.waiting.length > 0 || unmeasured;
+    this.main?.setAttribute("aria-busy", String(busy));
     return busy;
   }
 }

@@ -1,0 +1,55 @@
+"""The panel that lies over the page, if one is open."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from knn_app.analysis.tuning import can_tune
+from knn_app.figures.thumbnails import drawing_thumbnail
+from knn_app.pages import lesson_card, sharing
+from knn_app.pages.frame import Frame
+from knn_app.pages.listing import listing
+from knn_app.session.earlier import MOST_DRAWINGS
+
+
+def panel(frame: Frame, addresses: sharing.FindAddresses) -> str:
+    """Each panel has a template of its name."""
+    contents: dict[str, Callable[[Frame], dict[str, Any]]] = {
+        "lessons": _lessons,
+        "share": partial(_share, addresses=addresses),
+        "drawings": _drawings,
+        "code": lambda frame: listing(frame.settings.page),
+        "keys": lambda frame: {},
+    }
+    name = frame.view.panel.name
+    return frame.render("panel", panel=name, **contents[name](frame)) if name in contents else ""
+
+
+def _lessons(frame: Frame) -> dict[str, Any]:
+    listed = frame.workspace.lessons.items()
+    return {"lessons": [(name, lesson_card.title(lesson, frame)) for name, lesson in listed]}
+
+
+def _share(frame: Frame, addresses: sharing.FindAddresses) -> dict[str, Any]:
+    return {
+        "share": sharing.share(frame.workspace, frame.memo, addresses),
+        "figures": frame.figures,
+        "tunable": can_tune(frame.scene, frame.memo),
+    }
+
+
+def _drawings(frame: Frame) -> dict[str, Any]:
+    drawings = [
+        {
+            "key": each.own_link.digest,
+            "picture": Markup(drawing_thumbnail(each.scene)),
+            "points": len(each.scene.points),
+            "origin": lesson_card.title(each.place.lesson, frame)
+            if each.place
+            else frame.say(f"data.{each.scene.settings.data}"),
+        }
+        for each in frame.workspace.earlier.drawings
+    ]
+    return {"drawings": drawings, "most": MOST_DRAWINGS}

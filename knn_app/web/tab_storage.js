@@ -1,0 +1,162 @@
+// Keeps the address current, and the visitor's work in the tab: the engine's latest snapshot, and
+// every edit since. Each load of the page takes that up again, so a refresh, Back, a lost connection
+// or a restarted server takes nothing away. If the page was asked for another link, it then follows
+// that link, and the engine keeps the drawing that this replaces.
+
+import { randomName } from "./channel.js";
+
+/**
+ * @typedef {object} Stored
+ * @property {string} entry Which entry of the tab's history the work belongs to.
+ * @property {string} address That entry's address, for when the browser has lost its state.
+ * @property {Record<string, any> | null} snapshot
+ * @property {Edit[]} edits
+ */
+
+const NAME = "knn-lab-work";
+const SETTLE_MS = 350; // browsers limit how often the address may change
+const SMALL = "(max-width: 699px), (max-height: 449px)";
+
+const here = () => location.search.slice(1) + location.hash;
+/** @type {() => {key: string, entry: string, link: string | null} | undefined} */
+const entryState = () => history.state?.[NAME];
+/** @type {(link: string) => Edit} */
+const follow = (link) => ({ op: "follow", link, small: matchMedia(SMALL).matches });
+
+export class TabStorage {
+  /** @type {Stored["snapshot"]} */
+  snapshot = null;
+  /** @type {string | undefined} */
+  wantedAddress;
+  address = here();
+  told = "";
+  timer = 0;
+  warned = false;
+  outdated = false;
+
+  /**
+   * @param {import("./channel.js").Channel} channel
+   * @param {Start | null} start With one, the address is the host's, and is left alone.
+   * @param {(link: string) => void} [onScene]
+   */
+  constructor(channel, start, onScene) {
+    this.channel = channel;
+    this.start = start;
+    this.onScene = onScene;
+    // A frame comes back at its first address whenever the page around it loads, so that names it.
+    this.framed = window !== window.top;
+    this.key = start ? `${NAME} hosted` : (entryState()?.key ?? (this.framed ? `${NAME} ${here()}` : NAME));
+    this.entry = start ? start.name + here() : (entryState()?.entry ?? randomName());
+
+    addEventListener("pagehide", () => this.store());
+    document.addEventListener("visibilitychange", () => document.hidden && this.store());
+    // Going to an address that differs only after the # loads no page.
+    addEventListener("popstate", () => this.changeEntry());
+    // A page that comes back from the browser's cache has missed what later pages did.
+    addEventListener("pageshow", ({ persisted }) => {
+      this.outdated ||= persisted;
+      if (persisted) location.reload();
+    });
+  }
+
+  // The link that this load of the page was asked to open.
+  get asked() {
+    const shared = new URLSearchParams(location.search).has("v");
+    return this.start && !shared ? this.start.link : (entryState()?.link ?? here());
+  }
+
+  /** @returns {Edit} */
+  resumption() {
+    return { op: "resume", locale: navigator.language, snapshot: this.snapshot };
+  }
+
+  // Takes up the stored snapshot, and returns the edits that are to follow it.
+  unfinished() {
+    const stored = this.read();
+    if (!stored) return this.startAfresh();
+    this.snapshot = stored.snapshot;
+    const known = this.start || entryState();
+    const returning = known ? stored.entry === this.entry : this.framed || stored.address === here();
+    return returning ? stored.edits : [...stored.edits, follow(this.asked)];
+  }
+
+  startAfresh() {
+    this.snapshot = null;
+    return [follow(this.asked)];
+  }
+
+  /** @param {Start} start */
+  startFrom(start) {
+    if (start.name === this.start?.name) return;
+    this.start = start;
+    this.entry = start.name + here();
+    this.told = "";
+    this.channel.send(follow(start.link));
+  }
+
+  changeEntry() {
+    const state = entryState();
+    if (this.start || state?.entry === this.entry) return;
+    this.entry = state?.entry ?? randomName();
+    if (state || here() !== this.address) this.channel.send(follow(this.asked));
+    this.store();
+  }
+
+  /** @param {Parts} parts */
+  take(parts) {
+    if (!parts.snapshot) return;
+    const first = this.wantedAddress === undefined;
+    this.snapshot = Object.fromEntries(Object.entries(parts).filter(([name]) => name.startsWith("snapshot")));
+    this.wantedAddress = parts.address;
+    if (first) this.store();
+    else this.storeSoon();
+  }
+
+  storeSoon() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.store(), SETTLE_MS);
+  }
+
+  // Says whether the tab now holds everything.
+  store() {
+    clearTimeout(this.timer);
+    if (this.outdated) return false;
+    if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
+    this.address = here();
+    const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
+    try {
+      sessionStorage.removeItem(this.key); // if the new one does not fit, the old one must not be taken up
+      sessionStorage.setItem(this.key, JSON.stringify({ entry: this.entry, address: this.address, snapshot: this.snapshot, edits }));
+      return true;
+    } catch {
+      if (!this.warned) this.channel.send({ op: "unstored" });
+      this.warned = true;
+      return false;
+    }
+  }
+
+  /**
+   * Tells the host of the scene, or else the address bar.
+   * @param {Record<string, any>} snapshot
+   */
+  publish(snapshot) {
+    const [settings, points] = snapshot.snapshot.now[0];
+    const link = points ? `${settings}#points=${snapshot[points]}` : settings;
+    if (link + this.entry === this.told) return;
+    this.told = link + this.entry;
+    if (this.start) return this.onScene?.(link);
+    const embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
+    // An address leaves out points that are private or too many, and Back still has to find them.
+    const state = { key: this.key, entry: this.entry, link: link === this.wantedAddress ? null : link };
+    history.replaceState({ ...history.state, [NAME]: state }, "", `?${[embedding, this.wantedAddress].join("&").replace(/^&/, "")}`);
+  }
+
+  /** @returns {Stored | null} */
+  read() {
+    try {
+      return JSON.parse(sessionStorage.getItem(this.key) ?? "null");
+    } catch {
+      return null; // the browser is set to refuse site data
+    }
+  }
+}
