@@ -1,13 +1,16 @@
-"""Choosing the two axes and the label from a table's columns."""
+"""A table's points, from two columns for the axes and one for the label."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_app.files.table import LABEL_NAMES, Table
+from knn_app.files.defaults import axes, label_candidates
+from knn_app.files.rows import Row
+from knn_app.files.table import Table, explained
 from knn_app.files.writing import unguarded
 from knn_app.problems import Problem
 from knn_app.settings import MAX_CLASSES, MAX_POINTS
@@ -16,15 +19,11 @@ from knn_core.arrays import Bools, Floats
 Column = str | int | None  # a name, a position from 0, or None for the default
 
 _LONGEST_LABEL = 200
-_ID_NAMES = re.compile(
-    r"(?i:(row|sample|record|case|obs|serial|user|student|customer|patient|subject)?[ _.]?"
-    r"(id|no\.?|nr\.?|index|idx|#)|(row|student)([ _.]?n(um|ame)\w*)?"
-    r"|unnamed: 0|.*[ _.]id|.*(编号|序号|学号|行号|编码))|.*[a-z\u4e00-\u9fff](Id|ID|No)|"
-)
+_A_FEW = 10  # so few skipped rows can be looked up one by one
 
 
-class Choice(NamedTuple):
-    """Positions of columns. Where nothing suits, one is None."""
+class ChosenColumns(NamedTuple):
+    """Positions. Where nothing suits, or several columns could be the label, one is None."""
 
     x: int | None
     y: int | None
@@ -38,54 +37,18 @@ class LabelledPoints:
     x_name: str
     y_name: str
     label_name: str
-    skipped: list[int]  # the lines of rows with a missing or unreadable value
-    choice: Choice
+    skipped: list[int]  # the lines of totals, and of rows with a missing or unreadable value
+    choice: ChosenColumns
+    sheet: str | None  # of a workbook
 
 
-def pick_points(
-    table: Table, x: Column = None, y: Column = None, label: Column = None
-) -> LabelledPoints:
-    choice = choose(table, x, y, label)
-    if choice.label is None:
-        raise Problem("no_label", limit=MAX_CLASSES)
-    if choice.x is None or choice.y is None:
-        raise Problem("no_axes", label=table.names[choice.label])
-    if len(set(choice)) < 3:
-        raise Problem("same_column")
-    X, usable = read_spots(table, choice.x, choice.y)
-    usable &= [cell not in table.missing for cell in table.cells(choice.label)]
-    labels = [unguarded(table.rows[row].cells[choice.label]) for row in np.flatnonzero(usable)]
-    x_name, y_name, label_name = (table.names[i] for i in (choice.x, choice.y, choice.label))
-    if not labels:
-        raise Problem("no_whole_row", x=x_name, y=y_name, label=label_name)
-    if len(labels) > MAX_POINTS:
-        raise Problem("too_many_rows", limit=MAX_POINTS)
-    if (count := len(set(labels))) > MAX_CLASSES:
-        raise Problem("too_many_classes", column=label_name, found=count, limit=MAX_CLASSES)
-    if max(map(len, labels)) > _LONGEST_LABEL:
-        raise Problem("long_label", column=label_name, limit=_LONGEST_LABEL)
-    skipped = skipped_lines(table, usable)
-    return LabelledPoints(X[usable], np.array(labels), x_name, y_name, label_name, skipped, choice)
-
-
-def read_spots(table: Table, x: int, y: int) -> tuple[Floats, Bools]:
-    """Each row's place, and whether it has one."""
-    X = np.column_stack([table.numbers(x), table.numbers(y)])
-    return X, np.asarray(np.isfinite(X).all(axis=1))
-
-
-def skipped_lines(table: Table, usable: Bools) -> list[int]:
-    unusable = (table.rows[row] for row in np.flatnonzero(~usable))
-    return sorted(row.line for row in (*table.misfits, *unusable))
-
-
-def choose(table: Table, x: Column = None, y: Column = None, label: Column = None) -> Choice:
+def choose(table: Table, x: Column = None, y: Column = None, label: Column = None) -> ChosenColumns:
     """The columns that are asked for, and defaults for the rest."""
     x, y, label = (position(table, column) for column in (x, y, label))
-    if label is None:
-        label = _default_label(table, taken={x, y})
-    spare = iter(features(table, taken={x, y, label}, wanted=[x, y].count(None)))
-    return Choice(
+    if label is None and len(candidates := label_candidates(table, {x, y})) == 1:
+        [label] = candidates
+    spare = iter(axes(table, label, {x, y}, count=[x, y].count(None)))
+    return ChosenColumns(
         next(spare, None) if x is None else x, next(spare, None) if y is None else y, label
     )
 
@@ -93,56 +56,88 @@ def choose(table: Table, x: Column = None, y: Column = None, label: Column = Non
 def position(table: Table, column: Column) -> int | None:
     if column is None or (isinstance(column, int) and 0 <= column < len(table.names)):
         return column
+    if (found := find_name(table.names, str(column))) is None:
+        raise Problem("no_such_column", column=str(column), names=", ".join(table.names))
+    return found
+
+
+def find_name(names: list[str], wanted: str) -> int | None:
     for spelling in (str, str.casefold):
-        names = [spelling(name) for name in table.names]
-        if (wanted := spelling(str(column).strip())) in names:
-            return names.index(wanted)
-    raise Problem("no_such_column", column=str(column), names=", ".join(table.names))
+        if (name := spelling(wanted.strip())) in (spelt := list(map(spelling, names))):
+            return spelt.index(name)
+    return None
 
 
-def features(table: Table, taken: set[int | None], wanted: int = 2) -> list[int]:
-    """Numeric columns in order. Never ids, and 1, 2, 3, … only if there are too few without."""
-    free = [column for column in table.numeric if column not in taken]
-    unnamed = [c for c in free if not (table.header and _ID_NAMES.fullmatch(table.header[c]))]
-    measured = [column for column in unnamed if not _counts_rows(table, column)]
-    return measured if len(measured) >= wanted else unnamed
+def pick_points(
+    table: Table, x: Column = None, y: Column = None, label: Column = None
+) -> LabelledPoints:
+    choice = choose(table, x, y, label)
+    with explained(table.origin):
+        if not table.rows:
+            _check_not_most(table, [(row, None) for row in table.misfits], kept=0)
+        if choice.label is None:
+            asked = {position(table, x), position(table, y)}
+            if names := [table.names[column] for column in label_candidates(table, asked)]:
+                raise Problem("which_label", names=", ".join(names))
+            raise Problem("no_label", limit=MAX_CLASSES)
+        if choice.x is None or choice.y is None:
+            raise Problem("no_axes", label=table.names[choice.label])
+        if len(set(choice)) < 3:
+            raise Problem("same_column")
+        return _points(table, choice.x, choice.y, choice.label)
 
 
-def _counts_rows(table: Table, column: int) -> bool:
-    cells = [cell for cell in table.cells(column)[:100] if cell]
-    if len(cells) < 3 or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
-        return False
-    steps = np.diff([int(cell) for cell in cells])
-    return bool(steps.min() >= 1 and np.mean(steps == 1) >= 0.8)
+def _points(table: Table, x: int, y: int, label: int) -> LabelledPoints:
+    x_name, y_name, label_name = (table.names[column] for column in (x, y, label))
+    X, given = read_spots(table, x, y)
+    given[label] = np.array([cell not in table.missing for cell in table.cells(label)], dtype=bool)
+    if not (given[x] & given[y] & given[label]).any():
+        raise Problem("no_whole_row", x=x_name, y=y_name, label=label_name)
+    usable, skipped = usable_rows(table, given)
+    labels = [unguarded(table.rows[row].cells[label]) for row in np.flatnonzero(usable)]
+    if (count := len(set(labels))) > MAX_CLASSES:
+        raise Problem("too_many_classes", column=label_name, found=count, limit=MAX_CLASSES)
+    if max(map(len, labels)) > _LONGEST_LABEL:
+        raise Problem("long_label", column=label_name, limit=_LONGEST_LABEL)
+    choice, sheet = ChosenColumns(x, y, label), table.origin.sheet
+    return LabelledPoints(
+        X[usable], np.array(labels), x_name, y_name, label_name, skipped, choice, sheet
+    )
 
 
-def _default_label(table: Table, taken: set[int | None]) -> int | None:
-    last_first = [c for c in reversed(range(len(table.names))) if c not in taken]
-    for column in last_first:
-        if LABEL_NAMES.fullmatch(table.names[column]):
-            return column
-    few = {c: values for c in last_first if 2 <= len(values := _values(table, c)) <= MAX_CLASSES}
-
-    def unlikely(column: int) -> tuple[bool, ...]:
-        """In a very short file every column has few values."""
-        numeric, values = column in table.numeric, few[column]
-        return (
-            numeric and len(table.numeric) < 3,
-            2 * sum(cell in table.missing for cell in table.cells(column)) > len(table.rows),
-            numeric and any(re.search("[.,]0*[1-9]", value) for value in values),
-            numeric and len(values) == len(table.rows),
-        )
-
-    best = min(few, key=unlikely, default=None)
-    if best is None or unlikely(best)[0]:  # one class is better than no answer
-        return next((c for c in last_first if len(_values(table, c)) == 1), best)
-    return best
+def read_spots(table: Table, x: int, y: int) -> tuple[Floats, dict[int, Bools]]:
+    """Each row's place, and for each of the two columns, which rows have a number there."""
+    X = np.column_stack([table.numbers(x), table.numbers(y)])
+    return X, {x: np.isfinite(X[:, 0]), y: np.isfinite(X[:, 1])}
 
 
-def _values(table: Table, column: int) -> set[str]:
-    """The column's distinct values, or at least more than a label can have."""
-    for rows in (table.rows[:200], table.rows):
-        values = {row.cells[column] for row in rows} - table.missing
-        if len(values) > MAX_CLASSES:
-            break
-    return values
+def usable_rows(table: Table, given: dict[int, Bools]) -> tuple[Bools, list[int]]:
+    """Which rows have all of these values, and the lines of the others, unless those are most."""
+    usable = np.logical_and.reduce(list(given.values()))
+    if usable.sum() > MAX_POINTS:
+        raise Problem("too_many_rows", limit=MAX_POINTS)
+    # Each lost row, with the first column that it lacks, or None if it has the wrong width.
+    lost: list[tuple[Row, int | None]] = [(row, None) for row in table.misfits]
+    for row in np.flatnonzero(~usable):
+        lost.append((table.rows[row], next(column for column in given if not given[column][row])))
+    _check_not_most(table, [each for each in lost if not _is_a_note(each[0])], int(usable.sum()))
+    return usable, sorted(row.line for row in (*table.summaries, *(row for row, _ in lost)))
+
+
+def _is_a_note(row: Row) -> bool:
+    """Such as "Source: the market", which nobody meant as a point."""
+    filled = [cell for cell in row.cells if cell]
+    return len(filled) == 1 and not re.match(r"[-+.]?\d", filled[0])
+
+
+def _check_not_most(table: Table, lost: list[tuple[Row, int | None]], kept: int) -> None:
+    """If most rows are lost, the file is not what it was taken for."""
+    if len(lost) <= kept:
+        return
+    [(column, count)] = Counter(column for _, column in lost).most_common(1)
+    if count > kept or len(lost) >= _A_FEW:
+        line, cells = next(row for row, cause in lost if cause == column)
+        counts = {"lost": len(lost), "rows": len(lost) + kept, "line": line}
+        if column is None:
+            raise Problem("mostly_misfits", **counts, cells=len(cells), width=len(table.names))
+        raise Problem("mostly_unreadable", **counts, column=table.names[column], text=cells[column])

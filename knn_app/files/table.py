@@ -1,17 +1,32 @@
 """Finding the header and the data among a file's rows."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from knn_app.files.cells import MISSING, decimal_mark, is_number, is_word, readings, value_of
-from knn_app.files.grid import LIKELY_PAGES, Grid, Row, holds_numbers, read_grid, usual_width
+from knn_app.files.cells import (
+    MISSING,
+    SPREADSHEET_ERRORS,
+    decimal_mark,
+    is_number,
+    is_word,
+    readings,
+    unit_of,
+    value_of,
+)
+from knn_app.files.grid import LIKELY_PAGES, read_grid
+from knn_app.files.rows import Declared, Grid, Origin, Row, holds_numbers, sample, usual_width
+from knn_app.files.summaries import summary_lines
+from knn_app.files.workbook import in_its_sheet
 from knn_app.files.writing import unguarded
 from knn_app.problems import Problem
+from knn_app.settings import MAX_CLASSES
 from knn_core.arrays import Floats
 
 LABEL_NAMES = re.compile(
@@ -19,7 +34,8 @@ LABEL_NAMES = re.compile(
     r"|类别|类|分类|标签|标记|类标记?|种类|品种|物种",
     re.IGNORECASE,
 )
-_SAMPLE = 100  # rows that decide what kind each column is
+# What follows when cells are empty, as those of formulas without results are.
+_FROM_GAPS = re.compile("empty|no_(numbers|label|axes|whole_.*)|mostly_unreadable")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +44,31 @@ class Table:
     header: list[str] | None  # as the file has it
     rows: list[Row]  # each with a cell for every name
     misfits: list[Row]  # with more or fewer cells
+    summaries: list[Row]  # totals and the like
     separator: str | None
-    code_page: str | None  # the encoding, if it was a guess
-    content: bytes  # then, the file itself, so that another can be tried
+    declared: Declared | None
+    origin: Origin
+    _values: dict[int, set[str]] = field(default_factory=dict, init=False)
 
     def cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
+
+    def values(self, column: int) -> set[str]:
+        """The column's distinct values, or at least more than a label can have."""
+        if column not in self._values:
+            for rows in (self.rows[:200], self.rows):
+                self._values[column] = {row.cells[column] for row in rows} - self.missing
+                if len(self._values[column]) > MAX_CLASSES:
+                    break
+        return self._values[column]
+
+    def unit(self, column: int) -> str:
+        """What most of the column's numbers have after them, such as mm or %."""
+        cells = filter(is_number, (row.cells[column] for row in sample(self.rows)))
+        return next((unit for unit, _ in Counter(map(unit_of, cells)).most_common(1)), "")
+
+    def example(self, column: int) -> str:
+        return next(filter(is_number, self.cells(column)), "")
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -53,11 +88,12 @@ class Table:
     def missing(self) -> set[str]:
         """What this file writes for a missing number. Anywhere else, NA is just a name."""
         used = {row.cells[column] for row in self.rows for column in self.numeric}
-        return {""} | (MISSING - {"-", "."}) & used  # + and - are classes
+        used |= SPREADSHEET_ERRORS | ({"", "?"} if self.declared else {""})
+        return used & (MISSING - {"-", "."})  # + and - are classes
 
     @cached_property
     def _decimal_mark(self) -> str | None:
-        rows = _sample(self.rows)
+        rows = sample(self.rows)
         return decimal_mark(readings(row.cells[each]) for row in rows for each in self.numeric)
 
     def _assumed_mark(self, column: int, unclear: list[str]) -> str:
@@ -71,27 +107,64 @@ class Table:
         raise Problem("unclear_number", value=unclear[0], line=line, column=self.names[column])
 
 
-def read_table(content: bytes, code_pages: Sequence[str] = LIKELY_PAGES["en"]) -> Table:
-    grid = read_grid(content, code_pages)
+def read_table(
+    content: bytes,
+    code_pages: Sequence[str] = LIKELY_PAGES["en"],
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Table:
+    """Unless the `encoding` is given, text is Unicode or in one of the `code_pages`."""
+    grid = read_grid(content, code_pages, encoding, sheet)
+    with explained(grid.origin):
+        header, rows, width = _layout(grid)
+    table = Table(
+        names=_distinct(header or [""] * width),
+        header=header,
+        rows=[row for row in rows if len(row.cells) == width],
+        misfits=[row for row in rows if len(row.cells) != width],
+        summaries=[],
+        separator=grid.separator,
+        declared=grid.declared,
+        origin=grid.origin,
+    )
+    if lines := summary_lines(table.rows, table.numeric, table._decimal_mark or "."):
+        summaries = [row for row in table.rows if row.line in lines]
+        return replace(
+            table, rows=[r for r in table.rows if r.line not in lines], summaries=summaries
+        )
+    return table
+
+
+def unread_table(origin: Origin) -> Table:
+    """Stands for a sheet that cannot be read, so that another can be chosen."""
+    return Table([], None, [], [], [], None, None, origin)
+
+
+@contextmanager
+def explained(origin: Origin) -> Iterator[None]:
+    """Adds to a problem what only the workbook knows: the sheet, and why cells are empty."""
+    try:
+        yield
+    except Problem as problem:
+        if origin.uncalculated and _FROM_GAPS.fullmatch(problem.key):
+            problem = Problem("uncalculated", cell=origin.uncalculated)
+        raise in_its_sheet(problem, origin) from None
+
+
+def _layout(grid: Grid) -> tuple[list[str] | None, list[Row], int]:
+    """The header if there is one, the rows under it, and how many cells they should have."""
     if not grid.rows:
         raise Problem("empty")
-    width = usual_width(_sample(grid.rows))
+    width = usual_width(sample(grid.rows))
     if not width:
         raise Problem("no_numbers", line=grid.rows[-1].line, text=" ".join(grid.rows[-1].cells))
+    if grid.declared:
+        return grid.declared.names, grid.rows, len(grid.declared.names)
     rows, width = _to_width(grid, width)
     header, start = _find_header(Grid(rows, grid.separator), width)
     if not header and grid.separator == ",":
-        _check_not_decimal_commas(_sample(rows[start:]))
-    data = [row for row in rows[start:] if row.cells != header]
-    return Table(
-        names=_distinct(header or [""] * width),
-        header=header,
-        rows=[row for row in data if len(row.cells) == width],
-        misfits=[row for row in data if len(row.cells) != width],
-        separator=grid.separator,
-        code_page=grid.code_page,
-        content=content if grid.code_page else b"",
-    )
+        _check_not_decimal_commas(sample(rows[start:]))
+    return header, [row for row in rows[start:] if row.cells != header], width
 
 
 def _find_header(grid: Grid, width: int) -> tuple[list[str] | None, int]:
@@ -110,7 +183,7 @@ def _find_header(grid: Grid, width: int) -> tuple[list[str] | None, int]:
     candidates = []
     for position, (_, cells) in enumerate(rows[:first]):
         named = _as_header(cells, width, rows[first].cells)
-        if named and sum(is_word(named[column]) for column in numeric) >= min(2, len(numeric)):
+        if named and _names_numbers(named, numeric):
             merit = sum(map(bool, named)), any(map(LABEL_NAMES.fullmatch, named))
             candidates.append((merit, position, named))
     if candidates:
@@ -126,8 +199,14 @@ def _find_header(grid: Grid, width: int) -> tuple[list[str] | None, int]:
     return None, first
 
 
+def _names_numbers(cells: list[str], numeric: list[int]) -> bool:
+    """Whether the row has words over two columns of numbers. Row numbers may have no name."""
+    wanted = [column for column in numeric if column or cells[0] or not all(cells[1:])]
+    return sum(is_word(cells[column]) for column in wanted) >= min(2, len(wanted))
+
+
 def _as_header(cells: list[str], width: int, first_row: list[str]) -> list[str] | None:
-    cells = cells[1:] if cells[0] == "#" and len(cells) > width else cells
+    cells = cells[1:] if cells[0] in ("#", "%") and len(cells) > width else cells
     if len(cells) == width - 1 and first_row[-1] == "":
         return [*cells, ""]
     if len(cells) == width - 1 and (first_row[0] in {"0", "1"} or not is_number(first_row[0])):
@@ -154,15 +233,11 @@ def _is_header_with_numbers(cells: list[str], numeric: list[int], below: list[Ro
 
 def _numeric_columns(rows: list[Row]) -> list[int]:
     found = []
-    for column, cells in enumerate(zip(*(row.cells for row in _sample(rows)), strict=True)):
+    for column, cells in enumerate(zip(*(row.cells for row in sample(rows)), strict=True)):
         given = [cell for cell in cells if cell not in MISSING]
         if 2 * sum(map(is_number, given)) > len(given):
             found.append(column)
     return found
-
-
-def _sample(rows: list[Row]) -> list[Row]:
-    return rows[:: len(rows) // _SAMPLE + 1]
 
 
 def _to_width(grid: Grid, usual: int) -> tuple[list[Row], int]:
