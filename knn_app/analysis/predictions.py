@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_app.analysis.models import ballots
-from knn_app.files.table import Table
-from knn_app.files.unlabelled import Unlabelled, find_unlabelled
+from knn_app.files.unlabelled import SecondFile, Unlabelled, find_unlabelled
 from knn_app.scene.datasets import Points
 from knn_core import KNNClassifier
 from knn_core.arrays import Bools, Floats
@@ -22,9 +21,9 @@ class Predictions:
 
 
 def predict_table(
-    model: KNNClassifier, table: Table, axes: tuple[str, str], progress: Progress
+    model: KNNClassifier, second: SecondFile, axes: tuple[str, str], progress: Progress
 ) -> Predictions:
-    rows = find_unlabelled(table, axes)
+    rows = find_unlabelled(second, axes)
     votes = list(ballots(model, rows.X, progress))
     return Predictions(
         rows,

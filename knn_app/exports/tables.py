@@ -2,8 +2,8 @@
 
 from knn_app.analysis.predictions import Predictions
 from knn_app.analysis.tuning import Tuning
-from knn_app.files.table import Table
-from knn_app.files.writing import unguarded, write_csv
+from knn_app.files.unlabelled import SecondFile
+from knn_app.files.writing import as_it_came, guarded, write_csv
 from knn_app.scene.scene import Scene
 
 
@@ -21,14 +21,16 @@ def curve_csv(tuning: Tuning) -> bytes:
     return write_csv(row[:columns] for row in (header, *rows))
 
 
-def predictions_csv(table: Table, found: Predictions, names: tuple[str, ...]) -> bytes:
+def predictions_csv(second: SecondFile, found: Predictions, names: tuple[str, ...]) -> bytes:
     """Every row as it came, with its class. A row that could not be read gets none."""
+    table = second.table
     usable = (row.line for row, whole in zip(table.rows, found.rows.usable, strict=True) if whole)
-    labels = (names[label] for label in found.points.y)
+    labels = (guarded(names[label]) for label in found.points.y)
     outcomes = zip(labels, found.shares.tolist(), found.tied.astype(int).tolist(), strict=True)
     answers, width = dict(zip(usable, outcomes, strict=True)), len(table.names)
-    rows: list[list[object]] = [[*table.names, "predicted", "vote_share", "tied"]]
-    for line, given in sorted([*table.rows, *table.misfits]):
-        cells = [unguarded(cell) for cell in given] + [""] * (width - len(given))
+    header = map(as_it_came, table.header or table.names)
+    rows: list[list[object]] = [[*header, "predicted", "vote_share", "tied"]]
+    for line, given in sorted([*table.rows, *table.misfits, *table.summaries]):
+        cells = [*map(as_it_came, given)] + [""] * (width - len(given))
         rows.append([*cells[:width], *answers.get(line, ("", "", "")), *cells[width:]])
-    return write_csv(rows)
+    return write_csv(rows, guard=str)

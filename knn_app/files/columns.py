@@ -45,12 +45,17 @@ class LabelledPoints:
 def choose(table: Table, x: Column = None, y: Column = None, label: Column = None) -> ChosenColumns:
     """The columns that are asked for, and defaults for the rest."""
     x, y, label = (position(table, column) for column in (x, y, label))
-    if label is None and len(candidates := label_candidates(table, {x, y})) == 1:
-        [label] = candidates
-    spare = iter(axes(table, label, {x, y}, count=[x, y].count(None)))
+    candidates = label_candidates(table, {x, y}) if label is None else [label]
+    label = candidates[0] if len(candidates) == 1 else None
+    spare = iter(axes(table, label, {x, y, *candidates}, count=[x, y].count(None)))
     return ChosenColumns(
         next(spare, None) if x is None else x, next(spare, None) if y is None else y, label
     )
+
+
+def open_candidates(table: Table, choice: ChosenColumns) -> list[int]:
+    """The columns that could be the label, while that is still to be settled."""
+    return label_candidates(table, {choice.x, choice.y}) if choice.label is None else []
 
 
 def position(table: Table, column: Column) -> int | None:
@@ -76,8 +81,7 @@ def pick_points(
         if not table.rows:
             _check_not_most(table, [(row, None) for row in table.misfits], kept=0)
         if choice.label is None:
-            asked = {position(table, x), position(table, y)}
-            if names := [table.names[column] for column in label_candidates(table, asked)]:
+            if names := [table.names[column] for column in open_candidates(table, choice)]:
                 raise Problem("which_label", names=", ".join(names))
             raise Problem("no_label", limit=MAX_CLASSES)
         if choice.x is None or choice.y is None:

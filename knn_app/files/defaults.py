@@ -42,7 +42,8 @@ def label_candidates(table: Table, taken: Taken = ()) -> list[int]:
     free = [column for column in range(len(table.names)) if column not in taken]
     likely = _likeliest_labels(table, free)
     # Ids, notes and empty columns do not take the first or the last place.
-    placed = [c for c in free if c in likely or (c in table.numeric and not _is_named_id(table, c))]
+    numbers = [column for column in table.numeric if not _is_named_id(table, column)]
+    placed = sorted({*likely, *numbers})
     first, last = placed[:1], placed[-1:]
 
     named = [c for c in free if LABEL_NAMES.fullmatch(table.names[c])]
@@ -65,7 +66,7 @@ def axes(table: Table, label: int | None, taken: Taken, count: int) -> list[int]
     doubts: dict[int, tuple[bool, ...]] = {}
     has_finer = _has_fine_columns(table)
     for column in table.numeric:
-        if column != label and column not in taken and not _is_named_id(table, column):
+        if column not in taken and not _is_named_id(table, column):
             doubts[column] = _axis_doubts(table, column, label, has_finer)
             if _is_named_label(table, column) and _is_copy(table, column, label):
                 del doubts[column]

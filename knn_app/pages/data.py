@@ -10,7 +10,8 @@ from knn_app.analysis.predictions import predict_table
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import region_image
 from knn_app.figures.style import marker_size
-from knn_app.files.grid import CODE_PAGES
+from knn_app.files.columns import open_candidates
+from knn_app.files.grid import ENCODINGS
 from knn_app.pages.frame import Frame
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Points, Source
@@ -39,11 +40,13 @@ def compose(frame: Frame) -> None:
         source=source,
         is_draft=bool(workspace.draft),
         preview=source and _preview(source),
+        candidates=source and memo(open_candidates, source.table, source.choice),
         sizes=_sizes(scene.points),
         second=second,
         predicted=predicted and _sizes(predicted),
         trouble=trouble,
-        code_pages=CODE_PAGES,
+        encodings=ENCODINGS,
+        second_origin=model and workspace.unlabelled and workspace.unlabelled.table.origin,
         listed=_LISTED_LINES,
         can_undo=bool(workspace.history.past),
     )

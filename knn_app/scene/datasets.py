@@ -10,7 +10,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from knn_app.files.columns import Choice, Column, pick_points
+from knn_app.files.columns import ChosenColumns, Column, pick_points
 from knn_app.files.table import Table, read_table
 from knn_app.settings import MAX_CLASSES, MEASURED, Settings
 from knn_core import SHAPES, Population, make_population
@@ -52,7 +52,7 @@ class Source:
 
     name: str
     table: Table
-    choice: Choice
+    choice: ChosenColumns
     skipped: list[int]  # lines
     private: bool
 
@@ -68,6 +68,7 @@ class Dataset:
     stretch: Spot = (1.0, 1.0)  # lengths along x and y that are drawn equally long
     source: Source | None = None
     private: bool = False  # a visitor's own rows, which stay out of links until they ask
+    lowered_k: tuple[int, int] | None = None  # from and to, for a short table
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -75,6 +76,10 @@ class Dataset:
         letters = ascii_uppercase[len(self.named_classes) :]
         unused = (letter for letter in letters if letter not in self.named_classes)
         return (*self.named_classes, *unused)[:MAX_CLASSES]
+
+    def k_on_leaving(self, k: int) -> int:
+        """A k that was brought down for this data goes back up, unless it was changed since."""
+        return self.lowered_k[0] if self.lowered_k and self.lowered_k[1] == k else k
 
     def first_queries(self) -> tuple[Spot, ...]:
         """Where the queries start: unless stated, amid the points, where classes tend to meet."""

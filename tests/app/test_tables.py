@@ -3,12 +3,11 @@
 import datetime
 import io
 import re
-import zipfile
 
 import numpy as np
-import openpyxl
 import pytest
 from scipy.io import arff
+from workbooks import book, rewritten
 
 from knn_app.files import read_points
 from knn_app.problems import Problem
@@ -50,27 +49,6 @@ def counting(rng, n):
 
 def headerless(content):
     return content.partition("\n")[2]
-
-
-def book(formats=None, **sheets):
-    made, out = openpyxl.Workbook(), io.BytesIO()
-    made.remove(made.active)
-    for name, rows in sheets.items():
-        sheet = made.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-        for cell, style in (formats or {}).items():
-            sheet[cell].number_format = style
-    made.save(out)
-    return out.getvalue()
-
-
-def rewritten(content, pattern, replacement):
-    source, out = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name in source.namelist():
-            archive.writestr(name, re.sub(pattern, replacement, source.read(name)))
-    return out.getvalue()
 
 
 NOTES = "% Collected 1988 by 2 people / % Checked 1990 by 3 experts / % Revised 1992 by 4 students"
