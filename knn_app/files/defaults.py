@@ -33,6 +33,7 @@ _ID_NAMES = re.compile(
 )
 _DATE_NAMES = re.compile(r"(.*[ _.])?(date|timestamp)|.*日期", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b.*")
+_FLAGS = {"-1", "0", "1", "2"}
 
 
 def label_candidates(table: Table, taken: Taken = ()) -> list[int]:
@@ -92,10 +93,10 @@ def _axis_doubts(table: Table, column: int, label: int | None, has_finer: bool) 
         2 * sum(counts[gap] for gap in MISSING) > rows,
         _looks_like_an_id(table, column),
         bool(_DATE_NAMES.fullmatch(table.names[column])),  # a spreadsheet's 45365
-        len(values) == 1,
-        _is_copy(table, column, label) and len(values) < rows,
+        len(values) == 1 and rows > 2,
+        _is_copy(table, column, label) and _repeats(table, column),
         bool(table.declared and column in table.declared.unmeasured),
-        len(values) == 2 < rows,
+        len(values) == 2 and rows >= (4 if values <= _FLAGS else 6),  # in fewer, it may be chance
         is_coarse and has_finer,  # a cabin's class, or a count that is mostly 0
         sum(map(is_word, some)) > 5,  # ticket numbers, some like PC 17599
     )

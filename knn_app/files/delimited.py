@@ -76,10 +76,16 @@ def _without_comments(lines: list[str], plain: list[str], separator: str, width:
     first = next((r.line for r in _attempt(plain, separator) if holds_numbers(r.cells)), len(lines))
 
     def fits(number: int, line: str) -> bool:
-        cells = next((row.cells for row in _attempt([line], separator)), [])
+        try:
+            rows = list(_split([line], separator))
+        except Problem:
+            return False
+        if not rows or abs(len(cells := rows[0].cells) - width) > 1:
+            return False
         if number < first and not any(map(is_number, cells)):
-            return len(cells) - (cells[:1] in (["#"], ["%"])) in (width - 1, width)
-        return len(cells) == width and line.lstrip()[1:2] != " " and holds_numbers(cells)
+            return len(cells) - (cells[0] in ("#", "%")) in (width - 1, width)
+        is_attached = line.lstrip()[1:2] != " "
+        return len(cells) == width and is_attached and holds_numbers(with_units(rows)[0].cells)
 
     marked = (i for i, line in enumerate(lines) if line is not plain[i])
     kept = {i for i in islice(marked, MAX_ROWS) if fits(i + 1, lines[i])}
