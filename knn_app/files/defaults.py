@@ -59,6 +59,8 @@ def label_candidates(table: Table, taken: Taken = ()) -> list[int]:
     if set(last) & set(likely):
         return last
     repeating = [c for c in likely if _repeats(table, c)] or likely
+    if any(column not in table.numeric for column in repeating):  # beside words, 0 to 9 is a score
+        repeating = [c for c in repeating if c not in table.numeric or len(table.values(c)) <= 5]
     return sorted({_in_words(table, column, repeating) for column in repeating})
 
 

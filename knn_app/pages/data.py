@@ -23,10 +23,11 @@ _LISTED_LINES = 200
 
 def compose(frame: Frame) -> None:
     scene, workspace, memo, settings = frame.scene, frame.workspace, frame.memo, frame.settings
+    tables = workspace.tables
     model = memo(fit, scene.points, settings.k, settings.rules) if len(scene.points) else None
     predicted, second, trouble = None, None, None
-    if model and workspace.unlabelled:
-        question = model, workspace.unlabelled, scene.dataset.axes
+    if model and tables.unlabelled:
+        question = model, tables.unlabelled, scene.dataset.axes
         try:
             found = memo(predict_table, *question, progress=frame.task("classify"))
             predicted, second = found.points, found.rows
@@ -34,11 +35,11 @@ def compose(frame: Frame) -> None:
             trouble = problem.tell(frame.say)
 
     _draw(frame, model, predicted)
-    source = workspace.source
+    source = tables.source(scene)
     frame.write(
         "data",
         source=source,
-        is_draft=bool(workspace.draft),
+        is_draft=bool(tables.draft),
         preview=source and _preview(source),
         candidates=source and memo(open_candidates, source.table, source.choice),
         sizes=_sizes(scene.points),
@@ -46,7 +47,7 @@ def compose(frame: Frame) -> None:
         predicted=predicted and _sizes(predicted),
         trouble=trouble,
         encodings=ENCODINGS,
-        second_origin=model and workspace.unlabelled and workspace.unlabelled.table.origin,
+        second_origin=model and tables.unlabelled and tables.unlabelled.table.origin,
         listed=_LISTED_LINES,
         can_undo=bool(workspace.history.past),
     )

@@ -1,12 +1,15 @@
 """A visitor's tables: the one whose columns are being chosen, and a second one to classify."""
 
-from knn_app.files.columns import choose
-from knn_app.files.grid import CODE_PAGES, LIKELY_PAGES
-from knn_app.files.table import Table, read_table
-from knn_app.files.unlabelled import find_unlabelled
+from dataclasses import replace
+
+from knn_app.files.grid import ENCODINGS, LIKELY_PAGES
+from knn_app.files.rows import Origin
+from knn_app.files.table import Table, read_table, unread_table
+from knn_app.files.unlabelled import SecondFile, find_unlabelled, second_file
+from knn_app.files.workbook import SheetProblem
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Source
-from knn_app.scene.opening import scene_from, with_column, with_encoding
+from knn_app.scene.opening import scene_from, source_of, with_column
 from knn_app.scene.scene import Scene
 from knn_app.session.edits import ChooseColumn, Reread, TableEdit, Upload
 
@@ -14,7 +17,8 @@ from knn_app.session.edits import ChooseColumn, Reread, TableEdit, Upload
 class Tables:
     def __init__(self) -> None:
         self.draft: Source | None = None  # a table whose points are not on screen yet
-        self.unlabelled: Table | None = None
+        self.unlabelled: SecondFile | None = None
+        self._classifying_with: object = None  # the data that it was opened beside
 
     def source(self, scene: Scene) -> Source | None:
         """The table whose columns can be chosen."""
@@ -25,29 +29,82 @@ class Tables:
 
         Raises Problem if there can be none. The table then stays as a draft, for other columns.
         """
-        source = self.source(scene)
-        columns = [str(each) for each in range(len(source.table.names))] if source else []
         match edit:
-            case Upload("classify", content=content):
-                table = _read(content, scene)
-                find_unlabelled(table, scene.dataset.axes)
-                self.unlabelled = table
+            case Upload("classify") | Reread("second_sheet" | "second_encoding"):
+                self._classify(edit, scene)
                 return None
-            case Upload(name=name, content=content):
-                table = _read(content, scene)
-                self.draft = Source(name, table, choose(table), [], private=True)
-            case ChooseColumn("x" | "y" | "label" as role, column) if source and column in columns:
-                self.draft = with_column(source, role, int(column))
-            case Reread("encoding", code_page) if source and code_page in CODE_PAGES:
-                self.draft = with_encoding(source, code_page)
-            case _:  # the page was a frame behind, or the server has restarted
-                raise Problem("table_gone")
+            case Upload() | Reread():
+                self.draft = self._open(edit, scene)
+            case ChooseColumn(role, column):
+                self.draft = self._with_column(role, column, scene)
         return scene_from(self.draft, scene)
 
     def follow(self, scene: Scene) -> None:
-        """Other data has come on screen."""
+        """Other points have come on screen. A second file stays only with its own first one."""
         self.draft = None
+        if _data_of(scene) != self._classifying_with:
+            self.unlabelled = self._classifying_with = None
+
+    def _open(self, edit: Upload | Reread, scene: Scene) -> Source:
+        before = self.source(scene)
+        name = before.name if before and isinstance(edit, Reread) else edit.name
+        try:
+            table = _read(edit, before, LIKELY_PAGES[scene.settings.lang])
+        except SheetProblem as problem:
+            self.draft = source_of(name, unread_table(problem.origin))
+            raise
+        same_cells = isinstance(edit, Reread) and edit.name == "encoding"
+        if same_cells and before and len(table.names) == len(before.table.names):
+            return replace(before, table=table)
+        return source_of(name, table)
+
+    def _with_column(self, role: str, column: str, scene: Scene) -> Source:
+        source = self.source(scene)
+        columns = map(str, range(len(source.table.names) if source else 0))
+        if not (source and role in source.choice._fields and column in columns):
+            raise Problem("table_gone")  # the page was a frame behind, or the server has restarted
+        return with_column(source, role, int(column))
+
+    def _classify(self, edit: Upload | Reread, scene: Scene) -> None:
+        """A file that does not fit is kept only if another sheet or encoding of it might."""
+        first = scene.dataset.source
+        encoding = first.table.origin.encoding if first else None
+        like_first = (encoding,) if encoding and not encoding.startswith("utf") else None
+        try:
+            table = _read(edit, self.unlabelled, like_first or LIKELY_PAGES[scene.settings.lang])
+        except SheetProblem as problem:
+            self._keep(unread_table(problem.origin), scene)
+            raise
+        if table.origin.content:
+            self._keep(table, scene)
+        find_unlabelled(_matched(table, scene), scene.dataset.axes)
+        self._keep(table, scene)
+
+    def _keep(self, table: Table, scene: Scene) -> None:
+        self.unlabelled, self._classifying_with = _matched(table, scene), _data_of(scene)
 
 
-def _read(content: bytes, scene: Scene) -> Table:
-    return read_table(content, LIKELY_PAGES[scene.settings.lang])
+def _read(edit: Upload | Reread, file: Source | SecondFile | None, pages: tuple[str, ...]) -> Table:
+    """A new file, or the one that is open in another way."""
+    if isinstance(edit, Upload):
+        return read_table(edit.content, pages)
+    origin = file.table.origin if file else Origin()
+    if origin.content and edit.name.endswith("sheet") and edit.value in origin.sheets:
+        return read_table(origin.content, sheet=edit.value)
+    if origin.encoding and edit.name.endswith("encoding") and edit.value in ENCODINGS:
+        return read_table(origin.content, encoding=edit.value)
+    raise Problem("table_gone")
+
+
+def _matched(table: Table, scene: Scene) -> SecondFile:
+    if first := scene.dataset.source:
+        return second_file(table, scene.dataset.axes, first.table, first.choice.label)
+    return second_file(table, scene.dataset.axes, None, None)
+
+
+def _data_of(scene: Scene) -> object:
+    """What stays the same when other columns are chosen, or a generator's dials are turned."""
+    dataset = scene.dataset
+    if dataset.source:
+        return dataset.source.table
+    return scene.settings.data if dataset.population else dataset

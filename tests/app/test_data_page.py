@@ -135,7 +135,7 @@ def test_the_second_file_does_not_outlive_the_first(leave):
     assert "Classified 3 points" in page(workspace)
     leave(workspace)
     assert "Classified" not in page(workspace)
-    assert workspace.unlabelled is None
+    assert workspace.tables.unlabelled is None
 
 
 def test_a_second_sheet_of_the_same_workbook_can_be_classified():

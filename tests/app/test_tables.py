@@ -95,7 +95,8 @@ def test_an_arff_file_is_read_as_scipy_reads_it(read):
     content = "\n".join(
         [
             NOTES.replace(" / ", "\n"),
-            "@RELATION pots\n@ATTRIBUTE shelf {1,2,3,4,5}\n@ATTRIBUTE w\tREAL\n@ATTRIBUTE h NUMERIC",
+            "@RELATION pots\n@ATTRIBUTE shelf {1,2,3,4,5}",
+            "@ATTRIBUTE w\tREAL\n@ATTRIBUTE h NUMERIC",
             "@ATTRIBUTE kind {'tall jug',cup,'a,b'}\n\n@DATA",
             *sorted(rows, key=lambda row: "'" not in row),
             "%\n%",
@@ -370,7 +371,7 @@ def test_formulas_that_are_calculated_or_not_needed_do_no_harm(read):
     content = book(Data=[[*HEAD, "more"], *([*row, "=A2*2"] for row in DOZEN[1:])])
     assert len(read(content).y) == 12
     calculated = rewritten(content, rb"</f><v ?(/>|></v>)", b"</f><v>2.5</v>")
-    assert set(read(calculated, y="more").X[:, 1]) == {2.5}
+    assert set(read(calculated, y="more", label="kind").X[:, 1]) == {2.5}
 
 
 def test_a_strict_workbook_is_named(read):
