@@ -36,18 +36,19 @@ def compose(frame: Frame) -> None:
 
     _draw(frame, model, predicted)
     source = tables.source(scene)
+    candidates = memo(open_candidates, source.table, source.choice) if source else []
     frame.write(
         "data",
         source=source,
         is_draft=bool(tables.draft),
-        preview=source and _preview(source),
-        candidates=source and memo(open_candidates, source.table, source.choice),
+        preview=source and _preview(source, candidates),
+        candidates=candidates,
         sizes=_sizes(scene.points),
         second=second,
         predicted=predicted and _sizes(predicted),
         trouble=trouble,
         encodings=ENCODINGS,
-        second_origin=model and tables.unlabelled and tables.unlabelled.table.origin,
+        second_file=model and tables.unlabelled,
         listed=_LISTED_LINES,
         can_undo=bool(workspace.history.past),
     )
@@ -64,12 +65,14 @@ def _draw(frame: Frame, model: KNNClassifier | None, predicted: Points | None) -
         frame.draw("data", figure, k=frame.settings.k)
 
 
-def _preview(source: Source) -> dict[str, Any]:
-    """The first rows. The chosen columns come first, so that they are in view."""
+def _preview(source: Source, candidates: list[int]) -> dict[str, Any]:
+    """The first rows. Columns that are chosen, or asked about, come first so as to be in view."""
     chosen = {
         column: role for role, column in source.choice._asdict().items() if column is not None
     }
-    columns = list(dict.fromkeys([*chosen, *range(len(source.table.names))]))[:_PREVIEW_COLUMNS]
+    columns = list(dict.fromkeys([*candidates, *chosen, *range(len(source.table.names))]))[
+        :_PREVIEW_COLUMNS
+    ]
     return {"columns": columns, "roles": chosen, "rows": source.table.rows[:_PREVIEW_ROWS]}
 
 

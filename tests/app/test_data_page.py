@@ -189,3 +189,9 @@ def test_k_comes_down_only_for_the_short_table_itself():
     workspace.set("k", 2)
     upload(workspace, joined(*ROWS))
     assert workspace.scene.settings.k == 2
+
+
+def test_totals_are_listed_apart_from_rows_with_gaps():
+    html = page(opened("kind,w,h\na,1,2\na,2,3\nb,,8\nb,8,9\nTotal,11,22\n"))
+    assert "missing or unreadable value, on line 4<" in html
+    assert "sums up the others, on line 6<" in html
