@@ -1,12 +1,15 @@
 """What would have been learnt from other training sets, and what the best answer is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
 
 from knn_app.analysis.maps import affordable_regions
+from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.tuning import Split
 from knn_app.scene.datasets import Points
@@ -17,7 +20,15 @@ from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress, bootstrap, variance_and_bias
 
 SAMPLES = 20
-_PLACES = 1000  # where the models are compared
+_NEW_POINTS = 1000  # where a generator's models are compared
+_CLEARLY_MORE = 0.01  # a difference in variance that is worth a remark
+
+
+class Spread(NamedTuple):
+    """How models differ over some places. Bias needs a generator, to say which class is best."""
+
+    variance: float
+    bias: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +37,13 @@ class Scatter:
 
     labels: Sequence[Ints]  # each one's class at each pixel
     viewport: Viewport
-    variance: float
-    bias: float | None
+    in_picture: Spread
+    at_new_points: Spread | None  # only a generator can make new points
+
+    @property
+    def spread(self) -> Spread:
+        """The figures that come first."""
+        return self.at_new_points or self.in_picture
 
 
 def resample(split: Split, number: int) -> Points:
@@ -41,30 +57,81 @@ def resample(split: Split, number: int) -> Points:
 
 
 def scatter(
-    split: Split, k: int, rules: Rules, viewport: Viewport, draft: bool, progress: Progress
+    split: Split,
+    k: int,
+    rules: Rules,
+    viewport: Viewport,
+    draft: bool,
+    memo: Memo,
+    progress: Progress,
 ) -> Scatter:
-    models, labels, density = [], [], 0.5 if draft else min(viewport.sharpest, 1.5)
+    models, labels, answers = [], [], []
+    density, (xs, ys) = 0.5 if draft else min(viewport.sharpest, 1.5), _lattice(viewport)
     for model in _models(split, k, rules):
         regions, density = affordable_regions(model, viewport, density, 0, haste=SAMPLES / 2)
         labels.append(regions.labels.astype(np.uint8))
+        # A training set can lack a class, so each model numbers them in its own way.
+        sampled = _resampled(regions.labels, len(ys), len(xs))
+        answers.append(model.classes_.astype(np.int8).take(sampled.ravel()))
         models.append(model)
         progress(len(models) / SAMPLES)
-    return Scatter(labels, viewport, *_compare(split, models))
+    posterior = memo(_posterior_in, split.population, viewport) if split.population else None
+    in_picture = Spread(*variance_and_bias(np.array(answers), posterior))
+    return Scatter(labels, viewport, in_picture, _at_new_points(split, models, memo))
 
 
-def variance_and_bias_of(split: Split, k: int, rules: Rules) -> tuple[float, float | None]:
-    return _compare(split, _models(split, k, rules))
+def spread_of(split: Split, k: int, rules: Rules, viewport: Viewport) -> Spread:
+    """The `spread` of a scatter, without its picture where that is not needed."""
+    return (
+        _at_new_points(split, _models(split, k, rules), Memo())
+        or scatter(split, k, rules, viewport, False, Memo(), lambda done: None).spread
+    )
+
+
+def varies_far_from_points(found: Scatter) -> bool:
+    """Whether the boundaries differ far more over the picture than where points fall."""
+    return found.in_picture.variance > 3 * found.spread.variance + _CLEARLY_MORE
+
+
+def largest_k_varies(scatters: Mapping[int, Scatter]) -> bool:
+    """Whether a smaller k varies clearly less, against the usual rule."""
+    variances = {k: each.spread.variance for k, each in scatters.items()}
+    return variances[max(variances)] > min(variances.values()) + _CLEARLY_MORE
 
 
 def _models(split: Split, k: int, rules: Rules) -> Iterator[KNNClassifier]:
     return (fit(resample(split, number), k, rules) for number in range(SAMPLES))
 
 
-def _compare(split: Split, models: Iterable[KNNClassifier]) -> tuple[float, float | None]:
-    fresh = split.test if split.population and split.test else split.train
-    places = fresh.X[np.unique(np.linspace(0, len(fresh) - 1, _PLACES).astype(int))]
-    posterior = split.population.posterior(places) if split.population else None
-    return variance_and_bias(np.array([model.predict(places) for model in models]), posterior)
+def _at_new_points(split: Split, models: Iterable[KNNClassifier], memo: Memo) -> Spread | None:
+    if not (split.population and split.test):
+        return None
+    places, posterior = memo(_new_points, split.population, split.test)
+    answers = np.array([model.predict(places) for model in models])
+    return Spread(*variance_and_bias(answers, posterior))
+
+
+def _new_points(population: Population, test: Points) -> tuple[Floats, Floats]:
+    """Some of the test points, and the chance of each class at each."""
+    places = test.X[np.linspace(0, len(test) - 1, _NEW_POINTS).astype(int)]
+    return places, population.posterior(places)
+
+
+def _lattice(viewport: Viewport) -> tuple[Floats, Floats]:
+    """Where a picture is measured: about 10,000 places, whatever its size and sharpness."""
+    return viewport.pixel_centres(math.sqrt(10_000 / viewport.screen.plot_size.prod()))
+
+
+def _posterior_in(population: Population, viewport: Viewport) -> Floats:
+    return np.concatenate(population.posterior_on_grid(*_lattice(viewport)))
+
+
+def _resampled(pixels: Ints, height: int, width: int) -> Ints:
+    down, across = (
+        ((np.arange(new) + 0.5) * old / new).astype(np.intp)
+        for old, new in zip(pixels.shape, (height, width), strict=True)
+    )
+    return np.asarray(pixels[down][:, across])
 
 
 def bayes_boundary(population: Population, viewport: Viewport) -> list[Floats]:

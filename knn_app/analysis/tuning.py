@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,10 @@ class Split:
         n = len(self.train)
         return min(n, _LARGEST_K, _MOST_VOTES // n)
 
+    @cached_property
+    def bayes_error(self) -> float | None:
+        return self.population.bayes_error() if self.population else None
+
 
 class Errors(NamedTuple):
     """The error rates at one k. Each is None where its curve is hidden or has ended."""
@@ -56,11 +61,15 @@ class Errors(NamedTuple):
 @dataclass(frozen=True)
 class Tuning:
     split: Split
+    rules: Rules
     folds: str
     curve: ErrorCurve
     train_error: Floats  # up to `split.top_k`, which cross-validation may not reach
     test_error: Floats | None  # not even worked out until it is revealed
-    bayes_error: float | None
+
+    @property
+    def bayes_error(self) -> float | None:
+        return self.split.bayes_error
 
     def at(self, k: int) -> Errors:
         curves = self.train_error, self.curve.cv_error, self.curve.cv_std_error, self.test_error
@@ -71,6 +80,10 @@ class Tuning:
         """About half the points, and odd, so that two classes do not tie."""
         half = min(len(self.split.train) // 2 + 1, len(self.curve.k))
         return half - 1 if half % 2 == 0 and half > 2 else half
+
+    def three_ks(self, k: int) -> dict[str, int]:
+        """The values that are shown side by side."""
+        return {"small": 1, "chosen": k, "large": self.large_k}
 
 
 def split_of(scene: Scene, memo: Memo) -> Split:
@@ -85,14 +98,13 @@ def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
     """For a scene that `can_tune`. `task` reports each named piece of work."""
     settings, split = scene.settings, split_of(scene, memo)
     folds = folds_for(settings, len(split.train))
-    curve = memo(_curve, split, settings.rules, folds, progress=task("curve"))
+    curve = memo(curve_of, split, settings.rules, folds, progress=task("curve"))
     train_error, test_error = curve.train_error, None
     if len(curve.k) < split.top_k:
         train_error = memo.within("train")(_errors_on, split.train, split, settings.rules)
     if settings.reveal and split.test:
         test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
-    bayes_error = memo(Population.bayes_error, split.population) if split.population else None
-    return Tuning(split, folds, curve, train_error, test_error, bayes_error)
+    return Tuning(split, settings.rules, folds, curve, train_error, test_error)
 
 
 def folds_for(settings: Settings, n: int) -> str:
@@ -104,33 +116,7 @@ def as_folds(folds: str) -> int | str:
     return int(folds) if folds.isdigit() else folds
 
 
-def error_grid(split: Split, rules: Rules, folds: str, progress: Progress) -> Floats:
-    """(len(GRID_P), ks): the cross-validation error of each p and k, on the same folds."""
-    rows: list[Floats] = []
-
-    def overall(done: float) -> None:
-        progress((len(rows) + done) / len(GRID_P))
-
-    for p in GRID_P:
-        rows.append(_curve(split, rules._replace(p=p), folds, overall).cv_error)
-    return np.array(rows)
-
-
-def leave_out(split: Split, curve: ErrorCurve, fold: int) -> tuple[Points, Points]:
-    """The points that vote while a fold is held out, and that fold."""
-    held = curve.fold_of == fold
-    return split.train[~held], split.train[held]
-
-
-def _split(points: Points, population: Population | None, holdout: bool) -> Split:
-    if population:
-        return Split(points, Points(*population.sample(TEST_POINTS, draw=1)), population)
-    if holdout and len(points) and (held := hold_out(points.y, HELD_SHARE)).any():
-        return Split(points[~held], points[held], None)
-    return Split(points, None, None)
-
-
-def _curve(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorCurve:
+def curve_of(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorCurve:
     return error_curve(
         split.train.X,
         split.train.y,
@@ -139,6 +125,14 @@ def _curve(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorC
         progress=progress,
         **rules._asdict(),
     )
+
+
+def _split(points: Points, population: Population | None, holdout: bool) -> Split:
+    if population:
+        return Split(points, Points(*population.sample(TEST_POINTS, draw=1)), population)
+    if holdout and len(points) and (held := hold_out(points.y, HELD_SHARE)).any():
+        return Split(points[~held], points[held], None)
+    return Split(points, None, None)
 
 
 def _errors_on(

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from knn_app.analysis.grid import Grid
 from knn_app.analysis.tuning import GRID_P, Tuning
 from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels
-from knn_app.figures.colours import BACKING, CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER
+from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER
+from knn_app.figures.error_lines import error_lines, k_axis, lowest_arrow
 from knn_app.scene.viewport import Margin, Screen
 from knn_app.settings import spell
 from knn_app.text import Catalogue
-from knn_core.arrays import Floats
 
 CURVE_MARGIN = Margin(58, 12, 26, 44)
 GRID_MARGIN = Margin(52, 74, 6, 44)
@@ -21,7 +22,7 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
     """The error curves, with a cursor at k. A press anywhere sets k."""
     curve, top_k = tuning.curve, tuning.split.top_k
     traces = _curve_traces(tuning)
-    ceiling, x_axis = _ceiling(tuning), _k_axis(0.95, 1.05 * top_k, say)
+    ceiling, x_axis = _ceiling(tuning), k_axis(say("curve.k"), 0.95, 1.05 * top_k)
     end = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "font": {"size": 16}}
     drawn = figure(
         screen,
@@ -32,27 +33,16 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
         annotations=[
             label(say("curve.overfitting"), 0, 1, xanchor="left", **end),
             label(say("curve.underfitting"), 1, 1, xanchor="right", **end),
-            {
-                "text": say("curve.best", k=curve.best_k),
-                "x": math.log10(curve.best_k),
-                "y": float(curve.cv_error.min()),
-                "ax": float(np.interp(curve.best_k, [1, 2, top_k / 2, top_k], [50, 0, 0, -50])),
-                "ay": -70 if curve.cv_error.min() < 0.6 * ceiling else 50,
-                "arrowhead": 2,
-                "arrowwidth": 1.5,
-                "arrowcolor": CURVES["cv"],
-                "bgcolor": BACKING,
-                "font": {"color": CURVES["cv"]},
-            },
+            lowest_arrow(curve, top_k, ceiling, say),
         ],
     )
     return drawn | {"targets": {"press": [_k_targets(drawn, top_k)]}}
 
 
-def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue) -> Figure:
-    """`errors` has a row for each of `GRID_P`. A press sets both k and p."""
+def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) -> Figure:
+    """The errors as a heat map. A press sets both k and p."""
+    errors = grid.errors
     top_k, rows = errors.shape[1], range(len(GRID_P))
-    best_row, best_column = np.unravel_index(errors.argmin(), errors.shape)
     # The colours are spent on the good settings, which are the ones to tell apart.
     low = math.floor(100 * errors.min()) / 100
     high = low + 0.04 * math.ceil(max(0.08, low) / 0.04)
@@ -75,8 +65,8 @@ def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue
     best = {
         "type": "scatter",
         "name": "best",
-        "x": [int(best_column) + 1],
-        "y": [int(best_row)],
+        "x": [grid.lowest.k],
+        "y": [GRID_P.index(grid.p)],
         "mode": "markers",
         "marker": {
             "symbol": "circle",
@@ -91,7 +81,7 @@ def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue
         "name": "chosen",
         "line": {"color": HEAT_MARKS["chosen"], "width": 3.5},
     }
-    x_axis = _k_axis(0.7, top_k + 0.5, say)
+    x_axis = k_axis(say("curve.k"), 0.7, top_k + 0.5)
     chosen |= _around(k, x_axis, pixels=9)
     names = [spell(value).replace("inf", "∞") for value in GRID_P]
     drawn = figure(
@@ -109,14 +99,7 @@ def grid_figure(errors: Floats, k: int, p: float, screen: Screen, say: Catalogue
 
 
 def _curve_traces(tuning: Tuning) -> list[Trace]:
-    curve, ks = tuning.curve, np.arange(1, tuning.split.top_k + 1)
-    upper, lower = curve.cv_error + curve.cv_std_error, curve.cv_error - curve.cv_std_error
-    band = line_trace("band", [*curve.k, *curve.k[::-1]], [*upper, *lower[::-1]], INK, width=0)
-    traces = [
-        band | {"mode": "lines", "fill": "toself", "fillcolor": CURVES["cv"].faded(0.17)},
-        line_trace("train", ks, tuning.train_error, CURVES["train"], width=2),
-        line_trace("cv", curve.k, curve.cv_error, CURVES["cv"]),
-    ]
+    traces, ks = error_lines(tuning.curve, tuning.train_error), range(1, tuning.split.top_k + 1)
     if tuning.test_error is not None:
         traces.append(line_trace("test", ks, tuning.test_error, CURVES["test"]))
     return traces
@@ -155,13 +138,6 @@ def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> l
         for name, colour in CURVES.items()
         if errors.get(name) is not None
     ]
-
-
-def _k_axis(low: float, high: float, say: Catalogue) -> dict[str, Any]:
-    steps = range(1, 10) if high < 10 else (1, 2, 5) if high < 300 else (1, 3)
-    ticks = [step * 10**power for power in range(4) for step in steps]
-    limits = math.log10(low), math.log10(high)
-    return axis(say("curve.k"), limits, type="log", tickvals=ticks, tickangle=0)
 
 
 def _k_targets(drawn: Figure, top_k: int) -> list[dict[str, Any]]:

@@ -8,12 +8,13 @@ import numpy as np
 from knn_app.analysis import costs, tuning
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit, mistakes, scaling_of
-from knn_app.analysis.resampling import variance_and_bias_of
+from knn_app.analysis.playground import spread_ratio
+from knn_app.analysis.resampling import Spread, spread_of
 from knn_app.analysis.stepping import partition, search
 from knn_app.scene.datasets import Spot
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Screen, Viewport, Window
-from knn_app.settings import MAX_POINTS, Number
+from knn_app.settings import CHAPTERS, MAX_POINTS, Number
 from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
 
 
@@ -42,6 +43,10 @@ class Asked:
 
     def model(self) -> KNNClassifier:
         return fit(self.points, self.settings.k, self.settings.rules)
+
+    def viewport(self) -> Viewport:
+        """A lesson is checked before any screen is known, so its picture has a fixed shape."""
+        return Viewport(Window.around(self.scene), Screen(400, 300))
 
     def vote(self) -> Explanation:
         return self.model().explain(self.query)
@@ -73,6 +78,14 @@ class Asked:
         )
 
 
+def _train_error(asked: Asked) -> float:
+    """As the page counts it: only those on choosing k hold points out."""
+    settings, train = asked.settings, asked.points
+    if settings.page in CHAPTERS["choosing"]:
+        train = tuning.split_of(asked.scene, Memo()).train
+    return len(mistakes(fit(train, settings.k, settings.rules), train)) / len(train)
+
+
 def _cv_error(asked: Asked) -> float:
     """Of one k, so that it is quick enough to follow a drawing."""
     settings, train = asked.settings, tuning.split_of(asked.scene, Memo()).train
@@ -84,8 +97,8 @@ def _cv_error(asked: Asked) -> float:
 
 
 def _area(asked: Asked) -> float:
-    model, viewport = asked.model(), Viewport(Window.around(asked.scene), Screen(400, 300))
-    labels = decision_regions(model, *viewport.pixel_centres(1)).labels
+    model = asked.model()
+    labels = decision_regions(model, *asked.viewport().pixel_centres(1)).labels
     return float(np.mean(model.classes_[labels] == asked.label()))
 
 
@@ -113,9 +126,9 @@ def _test_errors(asked: Asked) -> Any:
     return errors
 
 
-def _scatter(asked: Asked) -> tuple[float, float | None]:
+def _spread(asked: Asked) -> Spread:
     split = tuning.split_of(asked.scene, Memo())
-    return variance_and_bias_of(split, asked.settings.k, asked.settings.rules)
+    return spread_of(split, asked.settings.k, asked.settings.rules, asked.viewport())
 
 
 def _node(asked: Asked) -> Spot:
@@ -135,9 +148,7 @@ FACTS = {
     "second_size": Fact(
         "count", lambda asked: np.sort(np.bincount(asked.points.y, minlength=2))[-2]
     ),
-    "spread_ratio": Fact(
-        "count", lambda asked: asked.points.X[:, 1].std() / asked.points.X[:, 0].std()
-    ),
+    "spread_ratio": Fact("count", lambda asked: spread_ratio(asked.points)),
     "winner": Fact("class", lambda asked: asked.vote().winner),
     "votes": Fact("count", lambda asked: np.sum(asked.vote().labels == asked.label())),
     "tied": Fact("count", lambda asked: len(asked.vote().tied)),
@@ -148,17 +159,15 @@ FACTS = {
     ),
     "crossover_p": Fact("fine", _crossover),
     "area": Fact("rate", _area),
-    "train_error": Fact(
-        "rate", lambda asked: len(mistakes(asked.model(), asked.points)) / len(asked.points)
-    ),
+    "train_error": Fact("rate", _train_error),
     "cv_error": Fact("rate", _cv_error),
     "best_k": Fact("count", lambda asked: asked.tuned().curve.best_k),
     "test_error": Fact("rate", lambda asked: _test_errors(asked)[asked.settings.k - 1]),
     "lowest_test_error": Fact("rate", lambda asked: _test_errors(asked).min()),
     "test_size": Fact("count", lambda asked: len(tuning.split_of(asked.scene, Memo()).test or ())),
     "bayes_error": Fact("rate", lambda asked: asked.tuned().bayes_error),
-    "variance": Fact("rate", lambda asked: _scatter(asked)[0]),
-    "bias": Fact("rate", lambda asked: _scatter(asked)[1]),
+    "variance": Fact("rate", lambda asked: _spread(asked).variance),
+    "bias": Fact("rate", lambda asked: _spread(asked).bias),
     "node": Fact("point", _node),
     "first_measured": Fact("point", lambda asked: asked.spot(asked.steps("measure")[0].index)),
     "measured": Fact("count", lambda asked: len(asked.steps("measure"))),

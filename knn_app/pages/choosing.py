@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from knn_app.analysis.limits import limits
 from knn_app.analysis.maps import Mapper
+from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.resampling import Scatter, bayes_boundary
 from knn_app.analysis.tuning import Tuning, can_tune, split_of, tune
+from knn_app.analysis.verdicts import Lowest, lowest_of
 from knn_app.figures import overlays
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import boundaries_image, region_image
@@ -35,8 +38,8 @@ class Panel:
     others: Scatter | None = None
 
 
-def three_ks(tuning: Tuning, k: int) -> dict[str, int]:
-    return {"small": 1, "chosen": k, "large": tuning.large_k}
+def lowest_on(frame: Frame, tuning: Tuning) -> Lowest:
+    return frame.memo(lowest_of, tuning.curve, tuning.split.train, (tuning.rules,))
 
 
 def draw_panel(frame: Frame, panel: Panel) -> None:
@@ -54,7 +57,7 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     if panel.held_out and panel.missed is not None:
         shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and frame.settings.bayes:
-        shapes += memo(_bayes_lines, population, viewport)
+        shapes += memo(_bayes_lines, population, viewport, shared=frame.memo)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
     frame.draw(
@@ -62,8 +65,9 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     )
 
 
-def _bayes_lines(population: Population, viewport: Viewport) -> list[overlays.Shape]:
-    return overlays.bayes_lines(bayes_boundary(population, viewport))
+def _bayes_lines(population: Population, viewport: Viewport, shared: Memo) -> list[overlays.Shape]:
+    """Panels of one size share the work."""
+    return overlays.bayes_lines(shared(bayes_boundary, population, viewport))
 
 
 def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> None:
@@ -74,7 +78,8 @@ def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> 
         return
     k, tuning = min(frame.settings.k, n), tune(frame.scene, frame.memo, frame.task)
     values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, n)}
-    values |= {"notes": wording.notes(frame.scene, tuning, frame.say)} | page(frame, tuning, k)
+    notes = wording.notes(limits(frame.scene, tuning, k), frame.scene, tuning, frame.say)
+    values |= {"notes": notes} | page(frame, tuning, k)
     layouts = (frame.parts[f"{name}.layout"] for name in frame.figures)
     shapes = [shape for layout in layouts for shape in layout["shapes"] if shape["type"] == "path"]
     values["has_boundary"] = any(shape["name"] == "bayes" for shape in shapes)

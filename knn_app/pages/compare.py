@@ -1,7 +1,8 @@
 """A small k, the chosen k and a large k, side by side."""
 
 from knn_app.analysis.tuning import Tuning
-from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel, three_ks
+from knn_app.analysis.verdicts import compare
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel, lowest_on
 from knn_app.pages.frame import Frame
 from knn_app.scene.viewport import BARE
 from knn_app.wording import choosing as wording
@@ -12,11 +13,12 @@ def compose(frame: Frame) -> None:
 
 
 def _compare(frame: Frame, tuning: Tuning, k: int) -> Values:
-    split, panels = tuning.split, three_ks(tuning, k)
+    split, panels = tuning.split, tuning.three_ks(k)
     for name, each in panels.items():
         draw_panel(frame, Panel(f"compare-{name}", split.train, each, split.held_out, BARE))
     errors = {name: tuning.at(each) for name, each in panels.items()}
+    found = compare(tuning, list(errors.values()))
     return {
         "panels": errors,
-        "caption": wording.side_by_side(list(errors.values()), tuning.curve, frame.say),
+        "caption": wording.side_by_side(found, lowest_on(frame, tuning), frame.say),
     }

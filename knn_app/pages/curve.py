@@ -1,8 +1,9 @@
 """Error against k, beside the regions at the chosen k."""
 
 from knn_app.analysis.tuning import Tuning
+from knn_app.analysis.verdicts import judge, zigzag
 from knn_app.figures.curves import CURVE_MARGIN, curve_figure
-from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel, lowest_on
 from knn_app.pages.frame import Frame
 from knn_app.wording import choosing as wording
 
@@ -15,6 +16,9 @@ def _curve(frame: Frame, tuning: Tuning, k: int) -> Values:
     draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
     if screen := frame.view.screen("errors", CURVE_MARGIN):
         frame.draw("errors", curve_figure(tuning, k, screen, frame.say))
+    lowest, here = lowest_on(frame, tuning), tuning.at(k)
+    verdict = judge(tuning, lowest, here)
     return {
-        "caption": wording.on_the_curve(tuning, k, frame.settings.weights == "distance", frame.say)
+        "caption": wording.on_the_curve(verdict, lowest, here, tuning.rules.ties, frame.say),
+        "questions": wording.questions(tuning, zigzag(tuning), frame.say),
     }

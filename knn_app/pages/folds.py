@@ -1,8 +1,7 @@
 """Cross-validation, one fold at a time."""
 
-import numpy as np
-
-from knn_app.analysis.tuning import Tuning, leave_out
+from knn_app.analysis.folds import Folds, leave_out, missed_in
+from knn_app.analysis.tuning import Tuning
 from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
 from knn_app.wording import choosing as wording
@@ -15,22 +14,22 @@ def compose(frame: Frame) -> None:
 
 
 def _folds(frame: Frame, tuning: Tuning, k: int) -> Values:
-    curve = tuning.curve
-    sizes, k = np.bincount(curve.fold_of), min(k, len(curve.k))
-    fold = min(frame.settings.fold, len(sizes)) - 1
-    voters, held = frame.memo(leave_out, tuning.split, curve, fold)
-    missed = np.flatnonzero((curve.cv_winners[:, k - 1] != curve.labels)[curve.fold_of == fold])
+    curve, k = tuning.curve, min(k, len(tuning.curve.k))
+    folds = Folds.at(curve, k)
+    count, errors = len(folds.sizes), folds.missed / folds.sizes
+    fold = min(frame.settings.fold, count) - 1
+    voters, held = frame.memo(leave_out, tuning.split.train, curve, fold)
+    missed = missed_in(curve, k, fold)
     draw_panel(frame, Panel("folds", voters, k, held, missed=missed))
     first = fold - fold % _LISTED_FOLDS
-    errors = curve.fold_errors[:, k - 1]
     return {
         "fold": fold + 1,
-        "fold_count": len(sizes),
+        "fold_count": count,
         "rows": [
-            (each + 1, round(errors[each] * sizes[each]), sizes[each], errors[each])
-            for each in range(first, min(first + _LISTED_FOLDS, len(sizes)))
+            (each + 1, folds.missed[each], folds.sizes[each], errors[each])
+            for each in range(first, min(first + _LISTED_FOLDS, count))
         ],
         "worst": max(errors.max(), 0.01),
         "errors": tuning.at(k),
-        "caption": wording.inside_a_fold(tuning, k, fold, len(missed), frame.say),
+        "caption": wording.inside_a_fold(fold, len(held), len(voters), k, len(missed), frame.say),
     }

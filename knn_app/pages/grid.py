@@ -1,6 +1,7 @@
 """Cross-validation error over k and p together."""
 
-from knn_app.analysis.tuning import Tuning, error_grid
+from knn_app.analysis.grid import search_grid
+from knn_app.analysis.tuning import Tuning
 from knn_app.figures.curves import GRID_MARGIN, grid_figure
 from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
@@ -15,14 +16,15 @@ def compose(frame: Frame) -> None:
 def _grid(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split, curve = frame.settings, tuning.split, tuning.curve
     question = split, settings.rules._replace(p=2), tuning.folds
-    errors = frame.memo(error_grid, *question, progress=frame.task("grid"))
+    grid = frame.memo(search_grid, *question, progress=frame.task("grid"))
     draw_panel(frame, Panel("grid", split.train, k, split.held_out, BARE))
     if screen := frame.view.screen("heat", GRID_MARGIN):
-        frame.draw("heat", grid_figure(errors, k, settings.p, screen, frame.say))
+        frame.draw("heat", grid_figure(grid, k, settings.p, screen, frame.say))
     counted_k = min(k, len(curve.k))
     return {
+        "grid": grid,
         "counted_k": counted_k,
         "classes": curve.classes.tolist(),
         "confusion": curve.confusion(counted_k).tolist(),
-        "caption": wording.over_k_and_p(errors, curve, frame.say),
+        "caption": wording.over_k_and_p(grid, frame.say),
     }

@@ -2,7 +2,7 @@
 
 from knn_app.analysis.resampling import SAMPLES, Scatter, resample, scatter
 from knn_app.analysis.tuning import Tuning
-from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel, three_ks
+from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
 from knn_app.scene.viewport import BARE
 from knn_app.wording import choosing as wording
@@ -16,15 +16,17 @@ def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split = frame.settings, tuning.split
     sample = frame.memo(resample, split, settings.sample)
     panels: dict[str, tuple[int, Scatter | None]] = {}
-    for name, each in three_ks(tuning, k).items():
+    for name, each in tuning.three_ks(k).items():
         figure, others = f"variance-{name}", None
         if viewport := frame.view.viewport(figure, BARE):
             question = split, each, settings.rules, viewport, frame.view.live and each == k
-            others = frame.memo.within(figure)(scatter, *question, progress=frame.task("samples"))
+            memo = frame.memo.within(figure)
+            others = memo(scatter, *question, memo=memo, progress=frame.task("samples"))
         overlay = others if settings.overlay else None
         draw_panel(frame, Panel(figure, sample, each, margin=BARE, others=overlay))
         panels[name] = each, others
-    caption = wording.bias_and_variance(list(panels.values()), frame.say)
+    scatters = {each: others for each, others in panels.values() if others}
+    caption = wording.bias_and_variance(scatters, frame.say)
     source = "variance.generated" if split.population else "variance.bootstrap"
     note = frame.say(source, samples=SAMPLES, n=len(split.train))
     return {"panels": panels, "caption": caption, "notes": [note], "samples": SAMPLES}

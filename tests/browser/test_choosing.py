@@ -100,6 +100,14 @@ def test_a_click_on_the_heat_map_sets_k_and_p(visit):
     assert "k = 5" in lab.text(".knn-confusion caption")
 
 
+def test_the_grids_button_goes_to_its_lowest_mark(visit):
+    lab = visit("page=grid")
+    caption = lab.text(".knn-caption")
+    lab.press("Use the lowest: k = 19, p = ∞")
+    expect(lab.page).to_have_url(re.compile("k=19&p=inf"))
+    assert lab.text(".knn-caption") == caption
+
+
 def test_an_explanation_opens(visit):
     lab = visit("page=curve")
     lab.press("Why the zigzag?")
@@ -138,3 +146,26 @@ def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
     lab.until(f"{bar}.checkVisibility() && {bar}.innerText.includes('Cross-validating every k')")
     lab.page.get_by_role("button", name="Iris").click()
     lab.expect_points(150)
+
+
+@pytest.mark.parametrize(
+    ("step", "controls"),
+    [
+        ("near&part=1", ["input[type=range][name=p]", "input[type=range][name=k]"]),
+        ("choose&part=1", ["[aria-label='Next fold']"]),
+        ("choose&part=2", [".knn-readings button"]),
+        ("units&part=1", ["label:has([name=standardize])"]),
+        ("tree&part=4", ["[data-key=ArrowLeft]", "[data-key=ArrowRight]"]),
+    ],
+)
+def test_the_controls_that_a_lesson_names_stay_in_sight_while_presenting(visit, step, controls):
+    lab = visit(f"lesson={step}&revealed=1&present=1")
+    for control in controls:
+        expect(lab.page.locator(control)).to_be_in_viewport()
+
+
+def test_bias_and_variance_fit_under_the_narrowest_panels(visit):
+    lab = visit("lesson=forget&part=3&revealed=1&present=1")
+    expect(lab.page.locator("[data-reading=bias] small").last).to_contain_text("%")
+    rows = "[...document.querySelectorAll('.knn-readings')]"
+    assert lab.read(f"{rows}.map(row => row.scrollWidth - row.clientWidth)") == [0, 0, 0]

@@ -1,0 +1,43 @@
+"""What a reader of the errors should keep in mind."""
+
+from typing import NamedTuple
+
+from knn_app.analysis.tuning import Tuning
+from knn_app.analysis.verdicts import FEW_POINTS, every_fold_is_tied, every_vote_is_tied
+from knn_app.scene.scene import Scene
+
+_ROUNDING = 0.001  # errors are shown to a tenth of a percent
+
+
+class Limits(NamedTuple):
+    names: list[str]
+    k: int  # of the picture
+    lone_classes: list[int]
+
+
+def limits(scene: Scene, tuning: Tuning, k: int) -> Limits:
+    settings, curve, split = scene.settings, tuning.curve, tuning.split
+    page, last, lone = settings.page, len(curve.k), curve.lone_classes
+    end_matters = page == "curve" or settings.k > last
+    k = min(k, last) if page == "folds" else k
+    applies = {
+        "tied": page == "grid" and every_vote_is_tied(tuning, k),
+        "folds_tied": page in ("grid", "folds") and k <= last and every_fold_is_tied(tuning, k),
+        "few": len(split.train) < FEW_POINTS,
+        "lone": bool(lone),
+        "fold_size": end_matters and last < split.top_k,
+        "capped": end_matters and split.top_k == last < len(split.train),
+        "below_bayes": page in ("curve", "compare") and _is_below_bayes(tuning, page, k),
+        "too_many_folds": tuning.folds != settings.folds,
+        "edited": scene.edited and scene.dataset.population is not None,
+        "nothing_held": settings.holdout and not split.test,
+    }
+    return Limits([name for name in applies if applies[name]], k, lone)
+
+
+def _is_below_bayes(tuning: Tuning, page: str, k: int) -> bool:
+    """Whether an error that this page shows is."""
+    errors = tuning.curve.cv_error
+    if page == "compare":
+        errors = errors[[each - 1 for each in tuning.three_ks(k).values() if each <= len(errors)]]
+    return bool(errors.min() <= (tuning.bayes_error or 0) - _ROUNDING)
