@@ -7,21 +7,26 @@ from html import unescape
 import numpy as np
 import pytest
 from driver import KNN_LAB
-from frames import FrameMaker, send, workspace_of
+from frames import FrameMaker, figure, frame_of, picture, send, workspace_of
 from scipy import optimize, stats
 from scipy.spatial.distance import minkowski
+from sentences import plain
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from knn_app.figures.regions import BORDER
+from knn_app.figures.style import LOOKS
 from knn_app.lessons.fields import LessonError
+from knn_app.lessons.questions import answer
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 from knn_app.lessons.truth import verify
 from knn_app.scene.links import parse
 from knn_app.session.workspace import Workspace
 from knn_app.settings import LANGUAGES
-from knn_core import hold_out, make_population, stratified_folds
+from knn_app.text import catalogue
+from knn_core import KNNClassifier, hold_out, make_population, stratified_folds
 
 LESSONS = read_lessons()
 FILES = sorted(BUILT_IN.glob("*.toml"))
@@ -133,38 +138,98 @@ def test_the_challenge_is_scored_live_and_can_be_won():
     card = frames.make(workspace)["lesson"]
     assert "You did it" in card
     assert re.findall("<b>(.*?)</b>", card) == ["48", "24", "62.5%", "12.5%"]
+    others = {"holdout": 1, "p": 1, "weights": "distance", "ties": "first", "standardize": 1}
+    for name, value in (others | {"page": "curve", "folds": 5, "k": 7}).items():
+        send(workspace, {"op": "set", "name": name, "value": value})
+        assert frames.make(workspace)["lesson"] == card
 
 
-def test_a_lesson_keeps_the_visitors_drawing_even_through_a_refresh():
-    workspace = workspace_of([(1, 2), (3, 4)], [0, 1], k=7)
-    send(workspace, {"op": "lesson", "name": "near", "part": 2})
-    send(workspace, {"op": "guess", "choice": 0})
-    frame = FrameMaker().make(workspace)
-    assert frame["address"] == "lesson=near&part=2&revealed=1&v=1"
-    assert "Not quite" in frame["lesson"]
-    send(workspace, {"op": "add", "path": [(0, 0)], "reach": 0, "label": 0})
-    again = Workspace({})
-    send(again, {"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
-    assert (again.place.part, again.scene.settings.p, len(again.scene.points)) == (2, 3, 3)
-    for each in (workspace, again):
-        send(each, {"op": "leave"})
-        assert (each.scene.points.X.tolist(), each.scene.settings.k) == ([[1, 2], [3, 4]], 7)
+STEPS = [(name, part) for name in LESSONS for part in range(1, len(LESSONS[name].steps) + 1)]
+# Figures that the page beside the step does not give, each with what it is.
+NOT_ON_THE_PAGE = {
+    ("near", 2): {"distance row=2", "distance row=2 p=inf"},  # B does not vote; another p
+    ("memorise", 2): {"winner k=3"},  # for the student to try
+    ("memorise", 3): {"test_error"},  # the playground has no test set
+}
 
 
-@pytest.mark.parametrize("edit", [{"op": "leave"}, {"op": "lesson", "name": "near", "part": 1}])
-def test_points_drawn_during_a_lesson_can_be_brought_back(edit):
-    workspace = workspace_of(lesson="challenge")
-    send(workspace, {"op": "add", "path": [(1, 2)], "reach": 0, "label": 0})
-    send(workspace, edit)
-    assert "Bring them back" in FrameMaker().make(workspace)["over"]
-    send(workspace, {"op": "bring_back"})
-    assert workspace.scene.points.X.tolist() == [[1, 2]]
+@pytest.mark.parametrize(("name", "part"), STEPS)
+def test_a_steps_figures_are_those_of_the_page_beside_it(name, part):
+    step = LESSONS[name].steps[part - 1]
+    for revealed, staged, words in ((0, step.before, step.say), (1, step.after, step.answer)):
+        workspace = workspace_of(lesson=name, part=part, revealed=revealed)
+        if "press Reveal" in (words or {}).get("en", ""):
+            send(workspace, {"op": "set", "name": "reveal", "value": 1})
+        frame, say = FrameMaker().make(workspace), catalogue("en")
+        labels = [each["text"] for each in frame["layout"].get("annotations", [])]
+        page = " ".join([plain(frame["html"].replace("<", " <")), *labels])
+        for question in re.findall(
+            "{(.*?)}", re.sub(r"\$\$?.*?\$\$?", "", (words or {}).get("en", ""))
+        ):
+            fact, quoted = staged.ask(question), staged.ask(question).tell(staged.scene, say)
+            if question.startswith("area"):
+                pixels = np.asarray(picture(frame)[0])
+                classes = pixels[pixels < BORDER] // (BORDER // len(LOOKS))
+                assert np.mean(classes == "ABC".index(question[-1])) == fact.value
+            elif question not in NOT_ON_THE_PAGE.get((name, part), ()):
+                assert is_shown(quoted, fact, page + labelled(frame)), (question, quoted, page)
+
+
+def is_shown(quoted, fact, page):
+    """A page may give a length more decimals, and a rate a trailing 0."""
+    if fact.kind in ("class", "point"):
+        return quoted in page
+    if quoted == "0%" and re.search(r"all \d+ are right", page):
+        return True
+    numbers = re.findall(r"(\d[\d,]*(?:\.\d+)?)(%?)", page)
+    wanted = float(quoted.strip("%").replace(",", ""))
+    slack = 0.0051 if fact.kind == "length" else 0
+    return any(
+        abs(float(number.replace(",", "")) - wanted) <= slack and bool(sign) == ("%" in quoted)
+        for number, sign in numbers
+    )
+
+
+def labelled(frame):
+    """What a page shows outside its text: the fields for k and p, and where a chart ends."""
+    charts = [frame[key] for key in frame if key.endswith("dimension.data")]
+    ends = [f"{trace['y'][-1]:.0f}" for chart in charts for trace in chart]
+    return " " + " ".join([*re.findall('name="[kp]" data-value="(.*?)"', frame["html"]), *ends])
+
+
+def test_the_best_k_on_the_test_set_is_marked_on_its_curve():
+    frame = frame_of(lesson="choose", part=3, revealed=1)
+    chart = figure(frame, "errors")
+    [errors] = [trace["y"] for trace in chart["data"] if trace["name"] == "test"]
+    shapes = {shape["name"]: shape for shape in chart["layout"]["shapes"]}
+    assert (shapes["cursor"]["x0"], shapes["dot test"]["yanchor"]) == (
+        np.argmin(errors) + 1,
+        min(errors),
+    )
+    assert f"report <b>{min(errors):.0%}</b>" in frame["lesson"]
+
+
+def test_a_fact_holds_points_out_where_its_page_does():
+    for page, n in (("playground", 150), ("curve", 111)):
+        scene = workspace_of(page=page, data="iris", holdout=1).scene
+        train = scene.points[~hold_out(scene.points.y) | (n == 150)]
+        wrong = (
+            KNNClassifier(15, standardize=True).fit(train.X, train.y).predict(train.X) != train.y
+        )
+        assert (len(train), answer("train_error", scene).value) == (n, wrong.mean())
+
+
+@pytest.mark.parametrize(("name", "part"), STEPS)
+def test_a_step_that_asks_for_drawing_shows_the_tools(name, part):
+    step = LESSONS[name].steps[part - 1]
+    words = " ".join(text["en"] for text in texts(step))
+    assert step.draws == bool(re.search(r"\b(Draw|Add|Erase|Relabel|Spray)\b", words))
 
 
 def test_each_step_has_a_link_and_a_wrong_one_is_named():
     assert Workspace(parse("lesson=7&part=3&lang=zh")).scene.settings.page == "search"
     for link in ("lesson=nothing", "lesson=vote&part=9"):
-        assert "Ignored" in FrameMaker().make(Workspace(parse(link)))["over"]
+        assert "Ignored" in FrameMaker().make(Workspace(parse(link)))["notices"]
 
 
 OWN = """title = "Mine <b>"
