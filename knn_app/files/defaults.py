@@ -56,6 +56,8 @@ def label_candidates(table: Table, taken: Taken = ()) -> list[int]:
     if outcomes:
         ends = [c for c in (*last, *first) if c in outcomes]
         return [_in_words(table, (ends or outcomes)[0], likely)]
+    if table.origin.uncalculated and not table.values(free[-1]) and set(likely) <= set(numbers):
+        return []  # the label may be that last column of formulas without results
     if set(last) & set(likely):
         return last
     repeating = [c for c in likely if _repeats(table, c)] or likely
@@ -114,6 +116,7 @@ def _likeliest_labels(table: Table, free: list[int]) -> list[int]:
     """In a very short file every column has few values, so having few is not enough."""
     free = [column for column in free if not all(map(_DATE.fullmatch, table.values(column)))]
     few = [column for column in free if 2 <= len(table.values(column)) <= MAX_CLASSES]
+    few = [c for c in few if not _is_named_id(table, c) or len(table.values(c)) < len(table.rows)]
     has_words = any(c not in table.numeric and _repeats(table, c) for c in few)
     doubts = {column: _label_doubts(table, column, has_words) for column in few}
     least = min(doubts.values(), default=(True,))

@@ -39,10 +39,18 @@ def read_delimited(text: str) -> Grid:
     if width:
         lines = _without_comments(lines, plain, separator, width)
     else:  # every point begins with a mark, as in "#1, 2.5, 4, A"
+        lines = [
+            line if _is_attached(line) else kept for line, kept in zip(lines, plain, strict=True)
+        ]
         separator, _ = _find_separator(_opening(lines))
     rows = limited(_split(lines, separator))
     rows = with_units([row for row in rows if not _RULE.fullmatch("".join(row.cells))])
     return Grid(_with_labels_whole(rows) if separator == _SEPARATORS[-1] else rows, separator)
+
+
+def _is_attached(line: str) -> bool:
+    """Whether the line's first character is part of a cell, as in #1 or #ff0000."""
+    return line.lstrip()[1:2] != " "
 
 
 def _opening(lines: list[str]) -> list[str]:
@@ -84,8 +92,9 @@ def _without_comments(lines: list[str], plain: list[str], separator: str, width:
             return False
         if number < first and not any(map(is_number, cells)):
             return len(cells) - (cells[0] in ("#", "%")) in (width - 1, width)
-        is_attached = line.lstrip()[1:2] != " "
-        return len(cells) == width and is_attached and holds_numbers(with_units(rows)[0].cells)
+        return (
+            len(cells) == width and _is_attached(line) and holds_numbers(with_units(rows)[0].cells)
+        )
 
     marked = (i for i, line in enumerate(lines) if line is not plain[i])
     kept = {i for i in islice(marked, MAX_ROWS) if fits(i + 1, lines[i])}

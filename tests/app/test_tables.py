@@ -409,3 +409,20 @@ def test_a_mangled_file_of_these_kinds_loads_or_gets_a_message(read, clean):
         except Problem:
             outcomes.add("message")
     assert outcomes == {True, "message"}
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        (NOTES, "empty"),
+        ("id,w,h / 1,2.5,3 / 2,4,1.5 / 3,7,2", "two columns of numbers are needed"),
+        (
+            book(Data=[["a", "b", "c", "kind"], *([r[0], r[0], r[1], "=A2>1"] for r in DOZEN[1:])]),
+            "never calculated",
+        ),
+    ],
+    ids=["only comments", "ids", "formulas"],
+)
+def test_nothing_stands_in_for_a_label_that_is_not_there(read, content, says):
+    with pytest.raises(ValueError, match=says):
+        read(content)
