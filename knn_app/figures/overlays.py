@@ -10,7 +10,7 @@ import numpy as np
 
 from knn_app.figures.base import label
 from knn_app.figures.colours import BACKING, CURVES, INK, PAPER, RED
-from knn_app.figures.style import LOOKS
+from knn_app.figures.style import look_of
 from knn_app.scene.datasets import Points, Spot
 from knn_app.text.numbers import Precision
 from knn_core import unit_ball
@@ -43,7 +43,7 @@ def neighbor_lines(query: Spot, neighbors: Points) -> list[Shape]:
         shape(
             "lines",
             path_of([query, end] for end in neighbors.X[neighbors.y == each].tolist()),
-            line={"color": LOOKS[each].colour, "width": width},
+            line={"color": look_of(each).colour, "width": width},
         )
         for each in np.unique(neighbors.y)
     ]
@@ -59,7 +59,7 @@ def star(query: Spot, winner: int | None, size: float, active: bool) -> Shape:
         ysizemode="pixel",
         xanchor=query[0],
         yanchor=query[1],
-        fillcolor=PAPER if winner is None else LOOKS[winner].colour,
+        fillcolor=PAPER if winner is None else look_of(winner).colour,
         line={"color": INK, "width": 2},
         layer="above",
     )

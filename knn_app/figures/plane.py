@@ -8,7 +8,7 @@ import numpy as np
 from knn_app.figures.base import Figure, Trace, axis, figure, plain
 from knn_app.figures.colours import PAPER
 from knn_app.figures.overlays import Shape
-from knn_app.figures.style import LOOKS
+from knn_app.figures.style import look_of
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import BARE, Viewport
 
@@ -49,7 +49,7 @@ def point_traces(
     traces = []
     for hollow, group in enumerate([points, held_out] if held_out else [points]):
         for label in np.unique(group.y).tolist():
-            rows, look = np.flatnonzero(group.y == label), LOOKS[label]
+            rows, look = np.flatnonzero(group.y == label), look_of(label)
             rows = rows[rows != without]
             line = {"color": PAPER, "width": min(1.2, size / 10)}
             traces.append(

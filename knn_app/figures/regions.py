@@ -84,7 +84,7 @@ def _looked_up(table: NDArray[Any], indices: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _paint(found: RegionMap) -> NDArray[np.uint8]:
     regions = found.regions
-    classes: NDArray[np.uint8] = _looked_up(found.classes * _TINTS, regions.labels)
+    classes: NDArray[np.uint8] = _looked_up(found.classes % len(LOOKS) * _TINTS, regions.labels)
     pixels = classes + (regions.shade.astype(np.uint8) if found.shades else np.uint8(_PLAIN_TINT))
 
     if found.tied_share:
@@ -93,9 +93,9 @@ def _paint(found: RegionMap) -> NDArray[np.uint8]:
         stripe = np.arange(height + width - 1) % period < max(1, round(found.density))
         pixels[regions.tied & np.lib.stride_tricks.sliding_window_view(stripe, width)] = HATCH
 
-    pixels[_edges(classes)] = BORDER
+    pixels[_edges(regions.labels)] = BORDER
     if found.density >= 1.5:  # a second pixel keeps the line as heavy as on a plain screen
-        pixels[_edges(classes[::-1, ::-1])[::-1, ::-1]] = BORDER
+        pixels[_edges(regions.labels[::-1, ::-1])[::-1, ::-1]] = BORDER
     return pixels
 
 

@@ -30,6 +30,13 @@ LOOKS = (
     Look(Colour("#882255", "#c94f8c"), "hourglass", 1.0, "M-7,-7H7L-7,7H7Z"),
     Look(Colour("#555555", "#b5b5b5"), "triangle-right", 1.2, "M8,0L-6.5,8.5V-8.5Z"),
 )
+MOST_LOOKS = len(LOOKS) ** 2
+
+
+def look_of(label: int) -> Look:
+    """Past the app's ten classes, the colours come round again, each time with other markers."""
+    lap, place = divmod(label, len(LOOKS))
+    return LOOKS[(place + lap) % len(LOOKS)]._replace(colour=LOOKS[place].colour)
 
 
 def marker_size(points: int, magnification: float) -> float:

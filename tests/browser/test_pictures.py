@@ -1,13 +1,18 @@
-"""Every exported picture, rendered by Plotly: whole, titled, and with no words for the pointer."""
+"""Exported pictures and notebook plots, as Plotly renders them."""
 
+import json
 import re
 from dataclasses import replace
 from importlib.resources import files
 
+import pandas as pd
 import pytest
 from frames import FrameMaker, send, workspace_of
+from playwright.sync_api import expect
 
+from knn_app.plots import plot_regions
 from knn_app.settings import PAGES
+from knn_core import KNNClassifier
 
 NAMES = (
     "Iris versicolor, gathered in the late spring",
@@ -74,3 +79,16 @@ def test_a_picture_stands_alone(sheet, page, lang):
     if page == "playground":
         assert "k = 4, p = 2" in found[page]["words"]
         assert {NAMES[2], NAMES[3]} <= set(found[page]["legend"])
+
+
+def test_a_plots_legend_and_hover_labels_show_names_as_text(sheet):
+    names, columns = ["<b>a</b>&amp;%{x}", "$1 to $2"], ["<i>age</i>", "%{y}"]
+    model = KNNClassifier(1).fit(pd.DataFrame([(1, 2.5), (4, 3)], columns=columns), names)
+    sheet.evaluate(
+        "figure => { Plotly.newPlot(document.querySelector('div'), figure.data, figure.layout) }",
+        json.loads(plot_regions(model).to_json()),
+    )
+    expect(sheet.locator(".legendtext")).to_have_text(sorted(names))
+    expect(sheet.locator(".xtitle")).to_have_text(columns[0])
+    sheet.locator(".scatterlayer .point").last.hover(force=True)
+    expect(sheet.locator(".hovertext")).to_have_text(f"{names[0]}Row 0<i>age</i> = 1%{{y}} = 2.5")
