@@ -9,6 +9,7 @@ of its figure, with scikit-learn's KNeighborsClassifier, and Matplotlib's defaul
 
 import statistics
 import time
+import warnings
 from functools import partial
 
 import matplotlib.pyplot as plt
@@ -50,6 +51,7 @@ def mlxtend(model, X, y):
 
 def main():
     plt.switch_backend("agg")
+    warnings.filterwarnings("ignore", "You passed an edgecolor")  # of mlxtend's own markers
     print(f"{'case':34}{'ours':>9}{'mlxtend':>11}{'ratio':>8}")
     ratios = []
     for shape, n, classes, k, p in CASES:

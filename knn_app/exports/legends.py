@@ -1,4 +1,4 @@
-"""The legend of an exported picture. On the page, the HTML around a figure does this job.
+"""The legend of a figure that leaves the page. On the page, the HTML around a figure does this job.
 
 Each entry is a trace with no points. A mark gets one if the first word of its name is a text of
 the catalogue's `key` section.
@@ -37,12 +37,12 @@ def legend_entries(figure: Figure, names: tuple[str, ...], say: Catalogue) -> li
         for label in sorted(labels)
     ]
     marks: dict[str, dict[str, Any]] = {}
-    for mark in [*traces, *layout["images"], *layout.get("shapes", [])]:
-        marks.setdefault(_kind(mark), mark)
+    for mark in [*traces, *layout.get("images", []), *layout.get("shapes", [])]:
+        marks.setdefault(kind_of(mark), mark)
         if mark.get("name", "").endswith(" best"):  # a node's outline, whatever its fill
             marks["candidates"] = {"line": mark["line"]}
     return entries + [
-        _entry(say(f"key.{kind}"), _sample(kind, mark))
+        _entry(say(f"key.{kind}"), _sample(kind, mark) | {"legendgroup": kind})
         for kind, mark in marks.items()
         if f"key.{kind}" in say.entries
     ]
@@ -54,7 +54,7 @@ def height_of(entries: list[Trace]) -> int:
     return round(1.3 * TYPE_SIZE * lines + 4 * len(entries) + 20)
 
 
-def _kind(mark: dict[str, Any]) -> str:
+def kind_of(mark: dict[str, Any]) -> str:
     name = str(mark.get("name", ""))
     return "floor" if (name, mark.get("type")) == ("bayes", "line") else name.partition(" ")[0]
 

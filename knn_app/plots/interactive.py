@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from knn_app.exports.legends import kind_of, legend_entries
 from knn_app.figures.base import PLAIN_FONT, Figure, Trace, plain
 from knn_app.figures.colours import INK, PAPER, Colour, in_theme
 from knn_app.figures.overlays import Shape
@@ -79,14 +80,6 @@ def query_trace(query: Floats, colour: Colour, hover: str, say: Catalogue) -> Tr
     return {"type": "scatter", "mode": "markers", "marker": marker, "hovertemplate": hover} | place
 
 
-def listed(shapes: list[Shape], name: str) -> list[Shape]:
-    """With one entry in the legend, which hides and shows them all."""
-    return [
-        each | {"name": name, "legendgroup": name, "showlegend": index == 0}
-        for index, each in enumerate(shapes)
-    ]
-
-
 def interactive_plane(
     viewport: Viewport,
     titles: Sequence[str],
@@ -94,9 +87,15 @@ def interactive_plane(
     images: list[dict[str, Any]],
     shapes: list[Shape],
     title: str,
+    say: Catalogue,
 ) -> go.Figure:
     """The plot keeps its proportions at any size, so a circle stays round."""
-    drawn = plane_figure(viewport, titles, traces, images, shapes)
+    key = legend_entries({"data": [], "layout": {"images": images, "shapes": shapes}}, (), say)
+    # A press on an entry of the legend hides the shapes of its group.
+    shapes = [each | {"legendgroup": kind_of(each)} for each in shapes]
+    drawn = plane_figure(viewport, titles, traces + key, images, shapes)
+    for trace in traces:  # Plotly checks and sends an array much faster than a list
+        trace |= {name: np.array(trace[name]) for name in ("x", "y", "customdata") if name in trace}
     wide, high = viewport.window.stretch
     drawn["layout"]["xaxis"] |= {"constrain": "domain"}
     drawn["layout"]["yaxis"] |= {
@@ -117,7 +116,7 @@ def interactive(figure: Figure, title: str, **layout: Any) -> go.Figure:
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "font": figure["layout"]["font"] | {"family": PLAIN_FONT},
-        "title": {"text": title, "xref": "paper", "x": 0},
+        "title": {"text": title, "xref": "paper", "x": 0.5},
         "showlegend": True,
         "legend": {"traceorder": "normal"},
         "hovermode": "closest",

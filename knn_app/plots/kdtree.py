@@ -24,7 +24,6 @@ from knn_app.plots.interactive import (
     check_type,
     interactive,
     interactive_plane,
-    listed,
     on_hover,
     query_trace,
     viewport_of,
@@ -86,24 +85,25 @@ class _Drawing:
         # The book draws a line through every point, even one that is a leaf.
         split = [node for node in self.tree.nodes() if self.tree.leaf_size == 1 or not node.is_leaf]
         rows = np.array([node.index for node in split], dtype=np.intp)
-        shapes = listed(cells.splits(parts, rows, viewport), say("key.splits"))
+        shapes = cells.highlights(parts, moment, size, viewport) + cells.splits(
+            parts, rows, viewport
+        )
+        # Plotly goes on showing a shape of the "between" layer that the legend has hidden.
+        shapes = [each | {"layer": "below"} for each in shapes]
         if not self.steps:
             traces = self._points("plot.points", set(range(len(parts.points))), LOOKS[0].colour)
-            return interactive_plane(viewport, titles, traces, [], shapes, self._title())
+            return interactive_plane(viewport, titles, traces, [], shapes, self._title(), say)
 
         [query], unmeasured = queries, set(range(len(parts.points))) - moment.done
         ball = overlays.ball(tuple(query), np.full(2, self.steps[-1].radius), p)
-        skipped = [
-            each | {"layer": "below"} for each in cells.highlights(parts, moment, size, viewport)
-        ]
-        shapes += listed(skipped, say("key.pruned")) + listed([ball], say("plot.ball"))
+        shapes.append(ball)
         traces = [
             *self._points("plot.unmeasured", unmeasured, GREY),
             *self._points("plot.measured", moment.done - moment.best, LOOKS[0].colour),
             *self._points("plot.nearest", moment.best, STATES["current"]),
             query_trace(query, PAPER, on_hover(f"<b>{say('key.query')}</b>", titles), say),
         ]
-        return interactive_plane(viewport, titles, traces, [], shapes, self._title())
+        return interactive_plane(viewport, titles, traces, [], shapes, self._title(), say)
 
     def diagram(self) -> go.Figure:
         """As much as fits: first what the search touches, then level by level."""
@@ -114,7 +114,7 @@ class _Drawing:
         drawn = diagram_figure(parts, opened, self._moment(), screen)
         for trace in drawn["data"]:
             trace.pop("meta", None)
-        key = legend_entries(drawn | {"layout": drawn["layout"] | {"images": []}}, (), self.say)
+        key = legend_entries(drawn, (), self.say)
         marks = [trace | {"showlegend": False, "hoverinfo": "skip"} for trace in drawn["data"]]
         drawn["data"] = [*marks, self._node_labels(drawn["targets"]["hover"], opened), *key]
         width = screen.width + _DIAGRAM_MARGIN["l"] + _DIAGRAM_MARGIN["r"]

@@ -5,7 +5,6 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from knn_app.analysis.maps import SHADES, RegionMap
-from knn_app.exports.legends import legend_entries
 from knn_app.figures import overlays
 from knn_app.figures.base import plain
 from knn_app.figures.plane import point_traces
@@ -16,7 +15,6 @@ from knn_app.plots.interactive import (
     check_plane,
     check_type,
     interactive_plane,
-    listed,
     on_hover,
     query_trace,
     viewport_of,
@@ -62,15 +60,14 @@ def plot_regions(
         name = plain(names[trace.pop("meta")])
         heading = f"<b>{name}</b><br>{say('plot.row', row='%{customdata}')}"
         trace |= {"name": name, "hovertemplate": on_hover(heading, titles)}
-    traces += legend_entries({"data": [], "layout": {"images": [image]}}, (), say)
     if vote:
         [spot], radii = spots, vote.distances[-1] * model.scaling_.spread
-        shapes += listed([overlays.ball(tuple(spot), radii, float(model.p))], say("plot.ball"))
-        shapes += listed(overlays.neighbor_lines(tuple(spot), points[vote.rows]), say("plot.lines"))
+        shapes.append(overlays.ball(tuple(spot), radii, float(model.p)))
+        shapes += overlays.neighbor_lines(tuple(spot), points[vote.rows])
         colour = look_of(model.classes_.tolist().index(vote.winner)).colour
         traces.append(query_trace(spot, colour, on_hover(_outcome(vote, say), titles), say))
     title = f"k = {k}, p = {numbers.exactly(float(model.p))}"
-    return interactive_plane(viewport, titles, traces, [image], shapes, title)
+    return interactive_plane(viewport, titles, traces, [image], shapes, title, say)
 
 
 def _outcome(vote: Explanation, say: Catalogue) -> str:

@@ -28,6 +28,10 @@ X, Y = RNG.normal(size=(120, 2)), RNG.integers(0, 3, 120)
 MODEL = KNNClassifier(5).fit(X, Y)
 
 
+def splits_of(figure):
+    return [line for depth in range(9) for line in lines(figure.to_dict(), f"splits {depth}")]
+
+
 def traces(figure):
     return {trace.name: trace for trace in figure.data}
 
@@ -71,9 +75,9 @@ def test_the_query_shows_its_neighbours_its_ball_and_its_vote():
     metric = {"metric": "seuclidean", "V": points.var(axis=0)}
     distances = cdist([query], points, **metric)[0]
     nearest = np.argsort(distances)[:5]
-    [ball] = lines(figure.to_dict(), "Lp ball")
+    [ball] = lines(figure.to_dict(), "ball")
     np.testing.assert_allclose(cdist([query], ball, **metric), distances[nearest[-1]])
-    ends = [line[1] for line in lines(figure.to_dict(), "Neighbours")]
+    ends = [line[1] for line in lines(figure.to_dict(), "lines")]
     assert sorted(cdist(ends, points).argmin(axis=1)) == sorted(nearest)
     width, height = np.ptp(ball, axis=0)
     assert height * figure.layout.yaxis.scaleratio == pytest.approx(width)
@@ -124,13 +128,13 @@ def test_the_books_tree_and_its_search():
     tree = KDTree(BOOK, leaf_size=1)
     figure = plot_kdtree(tree, (3, 4.5))
     (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
-    splits = lines(figure.to_dict(), "Splitting line")
+    splits = splits_of(figure)
     expected = [[(7, bottom), (7, top)], [(left, 4), (7, 4)], [(7, 6), (right, 6)]]
     np.testing.assert_allclose(splits[:3], expected)
     assert len(splits) == 6
-    rows = {name: trace.customdata for name, trace in traces(figure).items() if name != "Query"}
-    assert rows == {"Not measured": (2, 4), "Measured": (1, 3, 5), "Nearest": (0,)}
-    [skipped] = lines(figure.to_dict(), "Skipped")
+    rows = {trace.name: list(trace.customdata) for trace in figure.data[:3]}
+    assert rows == {"Not measured": [2, 4], "Measured": [1, 3, 5], "Nearest": [0]}
+    [skipped] = lines(figure.to_dict(), "pruned")
     assert skipped[:, 0].min() == 7
     labels = traces(plot_kdtree(tree, view="tree"))["labels"].text
     assert labels == ("(7, 2)", "(5, 4)", "(2, 3)", "(4, 7)", "(9, 6)", "(8, 1)")
@@ -139,10 +143,10 @@ def test_the_books_tree_and_its_search():
 def test_larger_leaves_are_not_split():
     tree = KDTree(X, leaf_size=16)
     figure = plot_kdtree(tree, (0.5, 0.5), k=3, p=1)
-    assert len(lines(figure.to_dict(), "Splitting line")) == 7
+    assert len(splits_of(figure)) == 7
     distances = cdist([(0.5, 0.5)], X, "cityblock")[0]
     assert list(traces(figure)["Nearest"].customdata) == sorted(np.argsort(distances)[:3])
-    cells, measured = lines(figure.to_dict(), "Skipped"), traces(figure)["Measured"].customdata
+    cells, measured = lines(figure.to_dict(), "pruned"), traces(figure)["Measured"].customdata
     inside = [((cell.min(0) + 1e-9 < X) & (cell.max(0) - 1e-9 > X)).all(1) for cell in cells]
     assert np.any(inside) and not np.any(inside, axis=0)[list(measured)].any()
     sizes = traces(plot_kdtree(tree, view="tree"))["subtrees"].text

@@ -10,9 +10,9 @@ import pytest
 from frames import FrameMaker, send, workspace_of
 from playwright.sync_api import expect
 
-from knn_app.plots import plot_regions
+from knn_app.plots import plot_kdtree, plot_regions
 from knn_app.settings import PAGES
-from knn_core import KNNClassifier
+from knn_core import KDTree, KNNClassifier
 
 NAMES = (
     "Iris versicolor, gathered in the late spring",
@@ -81,13 +81,25 @@ def test_a_picture_stands_alone(sheet, page, lang):
         assert {NAMES[2], NAMES[3]} <= set(found[page]["legend"])
 
 
+def show(sheet, figure):
+    sheet.evaluate(
+        "figure => { Plotly.newPlot(document.querySelector('div'), figure.data, figure.layout) }",
+        json.loads(figure.to_json()),
+    )
+
+
+def test_a_plots_legend_hides_every_splitting_line_at_once(sheet):
+    show(sheet, plot_kdtree(KDTree([(x, x % 3) for x in range(7)], leaf_size=1)))
+    levels = sheet.locator("g[data-index] > path")
+    expect(levels).to_have_count(3)
+    sheet.locator(".legendtoggle").last.click()
+    expect(levels).to_have_count(0)
+
+
 def test_a_plots_legend_and_hover_labels_show_names_as_text(sheet):
     names, columns = ["<b>a</b>&amp;%{x}", "$1 to $2"], ["<i>age</i>", "%{y}"]
     model = KNNClassifier(1).fit(pd.DataFrame([(1, 2.5), (4, 3)], columns=columns), names)
-    sheet.evaluate(
-        "figure => { Plotly.newPlot(document.querySelector('div'), figure.data, figure.layout) }",
-        json.loads(plot_regions(model).to_json()),
-    )
+    show(sheet, plot_regions(model))
     expect(sheet.locator(".legendtext")).to_have_text(sorted(names))
     expect(sheet.locator(".xtitle")).to_have_text(columns[0])
     sheet.locator(".scatterlayer .point").last.hover(force=True)
