@@ -82,6 +82,7 @@ def test_a_picture_stands_alone(sheet, page, lang):
 
 
 def show(sheet, figure):
+    sheet.set_content("<div></div>")  # one that has held a static plot stays static
     sheet.evaluate(
         "figure => { Plotly.newPlot(document.querySelector('div'), figure.data, figure.layout) }",
         json.loads(figure.to_json()),
