@@ -30,7 +30,7 @@ def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> di
 
 
 def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
-    scene, memo, table = frame.scene, frame.memo, frame.workspace.unlabelled
+    scene, memo, table = frame.scene, frame.memo, frame.workspace.tables.unlabelled
     if kind == "scene":
         return "knn-scene.json", write_scene(scene)
     if kind == "points":

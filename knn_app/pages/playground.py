@@ -28,7 +28,7 @@ def compose(frame: Frame) -> None:
         frame.draw(
             "playground", _figure(frame, results, viewport), movable=viewport, k=frame.settings.k
         )
-    classes = max(len(scene.dataset.named_classes), getattr(frame.view, "label", 0))
+    classes = max(len(scene.dataset.named_classes), frame.view.label)
     sizes = np.bincount(scene.points.y, minlength=classes).tolist()
     vote = vote_panel(frame, results.votes[scene.active]) if results.votes else None
     if vote:

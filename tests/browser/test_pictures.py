@@ -82,7 +82,8 @@ def test_a_picture_stands_alone(sheet, page, lang):
 
 
 def show(sheet, figure):
-    sheet.set_content("<div></div>")  # one that has held a static plot stays static
+    # An element that has held a static plot stays static.
+    sheet.evaluate("document.body.innerHTML = '<div></div>'")
     sheet.evaluate(
         "figure => { Plotly.newPlot(document.querySelector('div'), figure.data, figure.layout) }",
         json.loads(figure.to_json()),
