@@ -254,7 +254,7 @@ def test_a_visitors_text_stays_text():
     dataset = replace(workspace.scene.dataset, named_classes=("<u>a</u>", '"><u>'))
     workspace.scene = replace(workspace.scene, dataset=dataset)
     frame = FrameMaker().make(workspace)
-    html = frame["html"] + frame["over"]
+    html = frame["html"] + frame["notices"]
     assert "k=&lt;b&gt;x&lt;/b&gt;" in html
     assert "<u>" not in html
 
