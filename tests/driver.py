@@ -1,6 +1,8 @@
 """Start the app and drive it in Chromium. The browser tests and benchmarks share this."""
 
 import contextlib
+import io
+import os
 import shutil
 import socket
 import subprocess
@@ -8,6 +10,9 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 CHECKOUT = Path(__file__).parents[1]
@@ -20,6 +25,13 @@ PHONE = {
     "is_mobile": True,
 }
 GRAPH = "document.querySelector('[data-knn-canvas] .js-plotly-plot')"
+READY = '[data-knn-canvas][data-k][aria-busy="false"]'
+SCREEN_PIXELS = """%s.map(([x, y]) => {
+    const box = graph.getBoundingClientRect(), {xaxis, yaxis} = graph._fullLayout;
+    const zoom = getComputedStyle(graph).getPropertyValue("--zoom");
+    return [box.x + zoom * (xaxis._offset + xaxis.l2p(x)),
+            box.y + zoom * (yaxis._offset + yaxis.l2p(y))];
+})"""
 PATIENCE_MS = 60_000  # a busy machine makes a test slower, and must not fail it
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -34,14 +46,19 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def missing(what):
+    """A test that needs another program is skipped without it, but never in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {what} on PATH")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
 
 @contextlib.contextmanager
-def serving(command, port, **options):
-    """Runs a server until the block ends, and gives its address."""
+def running(command, port, **options):
+    """Runs a server until the block ends, and gives its process."""
     with subprocess.Popen([*map(str, command)], stdin=subprocess.DEVNULL, **options) as process:
         try:
             for _ in range(600):
@@ -49,14 +66,26 @@ def serving(command, port, **options):
                 with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}/"
+            yield process
         finally:
             process.kill()
+
+
+@contextlib.contextmanager
+def serving(command, port, **options):
+    with running(command, port, **options):
+        yield f"http://127.0.0.1:{port}/"
 
 
 def knn_lab(port=None, command=KNN_LAB, **options):
     port = port or free_port()
     return serving([command, "--no-browser", "--port", port], port, **options)
+
+
+def scanned(png):
+    """The text of the QR code in a picture."""
+    [code] = zxingcpp.read_barcodes(Image.open(io.BytesIO(png)), zxingcpp.BarcodeFormat.QRCode)
+    return code.text
 
 
 class Lab:
@@ -70,9 +99,7 @@ class Lab:
 
     def wait(self):
         """Until every edit so far has been answered and drawn."""
-        self.page.wait_for_selector(
-            '[data-knn-canvas][data-k][aria-busy="false"]', timeout=PATIENCE_MS
-        )
+        self.page.wait_for_selector(READY, timeout=PATIENCE_MS)
 
     def read(self, expression):
         self.wait()
@@ -113,14 +140,7 @@ class Lab:
 
     def pixels(self, *places):
         """Where places are on the screen, by Plotly's own axes."""
-        return self.read(
-            f"""{[[float(x), float(y)] for x, y in places]}.map(([x, y]) => {{
-                const box = graph.getBoundingClientRect(), {{xaxis, yaxis}} = graph._fullLayout;
-                const zoom = getComputedStyle(graph).getPropertyValue("--zoom");
-                return [box.x + zoom * (xaxis._offset + xaxis.l2p(x)),
-                        box.y + zoom * (yaxis._offset + yaxis.l2p(y))];
-            }})"""
-        )
+        return self.read(SCREEN_PIXELS % [[float(x), float(y)] for x, y in places])
 
     def on_chart(self, figure, x, y):
         """Where a value is on the screen, in any figure."""
@@ -152,11 +172,7 @@ class Lab:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def unfold(self, title):
-        """Opens a section of the sidebar. A click made while it slides open can miss."""
-        section = self.page.locator("details").filter(has_text=title)
-        section.locator("summary").click()
-        expect(section).to_have_attribute("open", "")
-        expect(section).to_have_css("overflow", "visible")
+        self.page.locator("summary").filter(has_text=title).click()
 
     def slider(self, name):
         return self.page.locator(f'input[type=range][name="{name}"]')

@@ -29,6 +29,19 @@ def send(workspace, edit):
     workspace.apply(parse_edit(json.loads(json.dumps(edit))))
 
 
+def refreshed(workspace):
+    """The workspace that a new server makes from what the tab has stored."""
+    again = Workspace({}, lessons=workspace.lessons)
+    snapshot = workspace.snapshot().to_parts()
+    send(again, {"op": "resume", "locale": workspace.usual_lang, "snapshot": snapshot})
+    return again
+
+
+def buttons(html):
+    """What each control with an edit of its own sends."""
+    return [json.loads(unescape(edit)) for edit in re.findall("data-edit='(.*?)'", html)]
+
+
 def workspace_of(X=None, y=None, density=1, **link):
     workspace = Workspace({name: str(value) for name, value in link.items()})
     if X is not None:

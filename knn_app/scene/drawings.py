@@ -16,13 +16,14 @@ import numpy as np
 
 from knn_app.problems import Problem
 from knn_app.scene.datasets import NO_POINTS, Dataset, Points
-from knn_app.scene.packing import Digits, pack, unpack
+from knn_app.scene.packing import Digits, pack, packable, unpack
 from knn_app.scene.scene import Scene
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, OWN_FILE
 
 Drawing = dict[str, Any]
 
 _MAX_UNPACKED = 3 * 2**20  # 20,000 points need about 1 MB
+_FEWEST_PACKED = 4  # fewer points are shorter as they are
 _texts = WeakKeyDictionary[Points, str]()  # points never change, so each set is packed once
 
 
@@ -66,12 +67,14 @@ def text_of(scene: Scene) -> str | None:
 
 def to_text(drawing: Drawing) -> str:
     """Version 2. Its alphabet is one that a QR code holds in 5.5 bits a character, not 8."""
-    rows: list[list[int]] = []
-    for is_run, group in groupby(drawing["rows"], key=lambda row: len(row) == 2):
+    points = [row for row in drawing["rows"] if len(row) == 3]
+    table = np.array(points, dtype=np.float64).reshape(-1, 3)
+    chosen = packable(table) & (len(table) >= _FEWEST_PACKED)
+    rows, is_packed = list[list[float]](), iter(chosen.tolist())
+    for counted, group in groupby(drawing["rows"], lambda row: len(row) == 3 and next(is_packed)):
         alike = list(group)
-        rows += alike if is_run else [[len(alike)]]
-    drawn = [row for row in drawing["rows"] if len(row) == 3]
-    keys, packed = pack(np.array(drawn, dtype=np.float64).reshape(-1, 3))
+        rows += [[len(alike)]] if counted else alike
+    keys, packed = pack(table[chosen])
     outline = drawing | {"rows": rows, "digits": keys}
     head = json.dumps(outline, separators=(",", ":"), ensure_ascii=False).encode()
     return base64.b32encode(zlib.compress(head) + packed).decode().rstrip("=")

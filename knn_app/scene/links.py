@@ -18,7 +18,7 @@ from knn_app.settings import KINDS, MAX_COORDINATE, OWN_FILE, Kind, Number, Sett
 
 VERSION = 2  # it differs from 1 only in its points, so a link without any still says 1
 MAX_QUERIES = 4
-MAX_LINK = 30_000  # characters
+MAX_LINK = 40_000  # characters
 LEFT_OUT = "none"  # in place of points that are private, or too many
 PRIVATE = "&private"
 

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.arrays import Floats
+from knn_core.arrays import Bools, Floats
 
 BLOCK = 128  # points; one with many decimals then costs only its own block
-_MOST_DECIMALS = 15
+_MOST_DECIMALS = 9
+_LARGEST = 1e6  # so that a scaled value is a whole number that a float holds exactly
 
 
 class Digits(NamedTuple):
     """How one column of a block is written: each value is (low + digit) / 10 ** decimals."""
 
-    decimals: int  # or −1, if low + digit is the bits of a 64-bit float
+    decimals: int
     low: int
     base: int
 
@@ -27,8 +28,14 @@ class Digits(NamedTuple):
         return (int(self.base**count - 1).bit_length() + 7) // 8
 
 
+def packable(table: Floats) -> Bools:
+    """Which rows have few enough digits."""
+    scale = 10**_MOST_DECIMALS
+    return np.all((np.abs(table) < _LARGEST) & (np.round(table * scale) / scale == table), axis=1)
+
+
 def pack(table: Floats) -> tuple[list[Digits], bytes]:
-    """`table` has the columns x, y and class."""
+    """`table` has the columns x, y and class, and every row is `packable`."""
     keys, packed = [], b""
     for column in _columns(table):
         decimals, wholes = _as_wholes(column)
@@ -44,14 +51,14 @@ def unpack(count: int, keys: list[Digits], packed: bytes) -> Floats:
     """Raises ValueError unless the bytes hold exactly this many points."""
     table, start = np.empty((count, 3)), 0
     for column, key in zip(_columns(table), keys, strict=True):
-        if not (-1 <= key.decimals <= _MOST_DECIMALS and 1 <= key.base <= 2**64):
+        if not (0 <= key.decimals <= _MOST_DECIMALS and 1 <= key.base <= 2**53):
             raise ValueError(key)
         stop = start + key.length(len(column))
         number, wholes = int.from_bytes(packed[start:stop]), np.empty(len(column), np.int64)
         for row in range(len(column)):
             number, digit = divmod(number, key.base)
             wholes[row] = key.low + digit
-        column[:] = wholes.view(np.float64) if key.decimals < 0 else wholes / 10**key.decimals
+        column[:] = wholes / 10**key.decimals
         start = stop
     if start != len(packed):
         raise ValueError(len(packed))
@@ -67,6 +74,6 @@ def _as_wholes(column: Floats) -> tuple[int, list[int]]:
     """With the fewest decimals that give every value back exactly."""
     for decimals in range(_MOST_DECIMALS + 1):
         wholes = np.round(column * 10**decimals)
-        if np.abs(wholes).max() < 2**53 and (wholes / 10**decimals == column).all():
-            return decimals, wholes.astype(np.int64).tolist()
-    return -1, column.copy().view(np.int64).tolist()
+        if (wholes / 10**decimals == column).all():
+            break
+    return decimals, wholes.astype(np.int64).tolist()

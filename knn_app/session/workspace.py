@@ -70,7 +70,7 @@ class Workspace:
     @property
     def tool(self) -> str | None:
         """None while the tools are out of sight, so that no hidden tool is ever in use."""
-        asked = self.scene.settings.data == "blank" or (self.place and self.place.step.draws)
+        asked = self.place.step.draws if self.place else self.scene.settings.data == "blank"
         return self.view.tool or ("add" if asked or not self.scene.settings.present else None)
 
     @property

@@ -1,7 +1,8 @@
-"""The canvas's websocket, and how visitors share the processor."""
+"""The lab's websocket, and how visitors share the processor."""
 
 import asyncio
 import json
+import secrets
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,17 +16,39 @@ from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from knn_app.hosts.streamlit import channel
+from knn_app.engine import Visit
+from knn_app.hosts.streamlit.channel import Channel
 from knn_app.hosts.streamlit.scheduler import Scheduler
-from knn_app.hosts.streamlit.visit import Visit
 from knn_app.pages.frame_maker import FrameMaker
-from knn_app.session.workspace import Workspace
+from knn_app.scene.pen import Pen
+
+OPENING = [
+    {"id": 1, "op": "resume", "locale": "en"},
+    {"id": 2, "op": "follow", "link": "data=blank"},
+]
+
+
+class Awkward(FrameMaker):
+    """Fails on seven points, and works for as long as k is 99."""
+
+    def make(self, workspace, report):
+        assert len(workspace.scene.points) != 7
+        while workspace.scene.settings.k == 99:
+            report("counting", 0.5)
+            time.sleep(0.01)
+        return super().make(workspace, report)
+
+
+def awkward_visit():
+    visit = Visit()
+    visit.frames = Awkward()
+    return visit
 
 
 @pytest.fixture(scope="module")
 def address():
-    port, app = free_port(), Starlette(routes=[WebSocketRoute("/", channel.serve)])
-    server = uvicorn.Server(uvicorn.Config(app, port=port, log_level="error"))
+    port, routes = free_port(), [WebSocketRoute("/", Channel(awkward_visit).serve)]
+    server = uvicorn.Server(uvicorn.Config(Starlette(routes=routes), port=port, log_config=None))
     threading.Thread(target=server.run, daemon=True).start()
     while not server.started:
         time.sleep(0.01)
@@ -33,98 +56,125 @@ def address():
     server.should_exit = True
 
 
-@contextmanager
-def talking(address, token):
-    def ask(*edits):
-        socket.send(json.dumps({"visit": token, "edits": edits}))
-        while "task" in (answer := json.loads(socket.recv(timeout=60))):
-            pass
-        return answer
+@pytest.fixture
+def talking(address):
+    """Connections that all belong to one visit."""
+    visit = secrets.token_hex(16)
 
-    with connect(address, proxy=None) as socket:
-        yield ask
+    @contextmanager
+    def connection(code=4000):
+        def ask(*edits, until="applied"):
+            socket.send(json.dumps({"visit": visit, "edits": edits}))
+            while until not in (answer := json.loads(socket.recv(timeout=60))):
+                pass
+            return answer
 
+        with connect(address, proxy=None, max_size=None) as socket:
+            yield ask
+            socket.close(code)
 
-def blank_visit(frames=FrameMaker):
-    return Visit(Workspace({"data": "blank"}), frames())
+    return connection
 
 
 def click(number):
     return {"id": number, "op": "add", "path": [(number, 0)], "reach": 0, "label": 0}
 
 
-def test_edits_that_come_again_on_a_new_connection_count_once(address):
-    visit = blank_visit()
-    for numbers in ([1], [1, 2], [1], [2, 3]):
-        with talking(address, visit.token) as ask:
-            frame = ask(*map(click, numbers))
-    assert frame["applied"] == frame["parts"]["about"]["points"] == 3
+def test_edits_that_come_again_on_a_new_connection_count_once(talking):
+    for numbers in ([3], [3, 4], [3], [4, 5]):
+        with talking() as ask:
+            frame = ask(*OPENING, *map(click, numbers))
+    assert (frame["applied"], frame["parts"]["about"]["points"]) == (5, 3)
 
 
-def test_a_connection_gets_every_part_once_and_then_only_changes(address):
-    visit = blank_visit()
-    with talking(address, visit.token) as ask:
-        first = ask()["parts"]
+def test_a_connection_gets_every_part_once_and_then_only_changes(talking):
+    with talking() as ask:
+        first = ask(*OPENING, click(3))["parts"]
         assert ask()["parts"] == {}
-        assert "html" in ask(click(1))["parts"].keys() < first.keys()
-    with talking(address, visit.token) as ask:
+        assert (
+            "html"
+            in ask({"id": 4, "op": "set", "name": "k", "value": 2})["parts"].keys()
+            < first.keys()
+        )
+    with talking() as ask:
         assert ask()["parts"].keys() == first.keys()
+        [points] = [name for name in first if name.startswith("snapshot.")]
+        assert points not in ask({"id": 5, "op": "undo"})["gone"]  # it can be redone
+        assert points in ask(click(6))["gone"]
 
 
-def test_a_visit_is_forgotten_with_its_session_and_then_gives_nothing(address):
-    token = blank_visit().token
-    with talking(address, token) as ask, pytest.raises(ConnectionClosed, match="4404"):
+def test_a_visit_that_the_server_does_not_know_is_told_so(talking):
+    with talking() as ask, pytest.raises(ConnectionClosed, match="4404"):
+        ask(click(1))
+
+
+def test_a_closed_page_is_forgotten_at_once(talking):
+    with talking(code=1001) as ask:
+        ask(*OPENING)
+    time.sleep(0.5)
+    with talking() as ask, pytest.raises(ConnectionClosed, match="4404"):
         ask()
 
 
-def test_a_frame_that_fails_loses_no_edit_and_can_be_undone(address):
-    class FailsOnTwoPoints(FrameMaker):
-        def make(self, workspace, report):
-            assert len(workspace.scene.points) != 2
-            return super().make(workspace, report)
-
-    visit = blank_visit(FailsOnTwoPoints)
-    with talking(address, visit.token) as ask:
-        assert ask(click(1), click(2)) == {"applied": 2, "failed": True}
-        assert ask({"id": 3, "op": "undo"})["parts"]["about"]["points"] == 1
+def test_a_frame_that_fails_loses_no_edit_and_can_be_undone(talking):
+    with talking() as ask:
+        assert ask(*OPENING, *map(click, range(3, 10))) == {"applied": 9, "failed": True}
+        assert ask({"id": 10, "op": "undo"})["parts"]["about"]["points"] == 6
 
 
-class Endless(FrameMaker):
-    """Works for as long as k is 1."""
+@pytest.mark.parametrize("bug", [TypeError, KeyError, ValueError])
+def test_a_bug_in_an_edit_is_logged_and_not_blamed_on_the_visitor(
+    talking, monkeypatch, caplog, bug
+):
+    def use(*arguments):
+        raise bug("a real bug")
 
-    def __init__(self):
-        super().__init__()
-        self.started = threading.Event()
-
-    def make(self, workspace, report):
-        while workspace.scene.settings.k == 1:
-            self.started.set()
-            report("counting", 0.5)
-            time.sleep(0.01)
-        return super().make(workspace, report)
-
-
-def test_long_work_reports_progress_and_stops_when_the_browser_hangs_up(address):
-    visit = blank_visit(Endless)
-    with connect(address, proxy=None) as socket:
-        socket.send(json.dumps({"visit": visit.token, "edits": []}))
-        while (news := json.loads(socket.recv(timeout=60)))["task"] == "Working…":
-            pass
-        assert (news["task"], news["done"]) == ("counting", 0.5)
-    with talking(address, visit.token) as ask:
-        assert ask({"id": 1, "op": "set", "name": "k", "value": 2})["parts"]["about"]["k"] == 2
+    monkeypatch.setattr(Pen, "use", use)
+    with talking() as ask:
+        assert ask(*OPENING, click(3)) == {"applied": 3, "failed": True}
+        assert "could not be read" not in ask()["parts"]["notices"]
+    assert caplog.records[-1].exc_info[0] is bug
 
 
-def test_the_sidebar_cuts_long_work_short(address):
-    frames = Endless()
-    visit = blank_visit(lambda: frames)
-    threading.Thread(target=lambda: frames.started.wait() and visit.set("k", 3)).start()
-    with talking(address, visit.token) as ask:
-        assert ask()["parts"]["about"]["k"] == 3
+@pytest.mark.parametrize(
+    "message",
+    [
+        "",
+        b"\xff",
+        "[]",
+        "[" * 100_000,
+        '{"visit": "short", "edits": []}',
+        '{"visit": "%s", "edits": 3}',
+        '{"visit": "%s", "edits": [{"op": "undo"}]}',
+        '{"visit": "%s", "edits": [{"id": "1", "op": "undo"}]}',
+        '{"visit": "%s", "edits": [{"id": 1, "op": "\\ud800甲"}]}',
+        '{"visit": "%s", "edits": [{"id": 1, "op": "resume", "locale": "en", "snapshot": []}]}',
+    ],
+    ids=lambda message: ascii(message[-30:]),
+)
+def test_a_malformed_message_gets_a_close_code_and_no_traceback(address, caplog, message):
+    with connect(address, proxy=None) as socket, pytest.raises(ConnectionClosed, match="4400"):
+        socket.send(message.replace("%s", "v" * 32) if isinstance(message, str) else message)
+        socket.recv(timeout=60)
+    assert [record for record in caplog.records if record.exc_info] == []
+
+
+def test_long_work_reports_progress_and_stops_when_the_browser_hangs_up(talking):
+    with talking() as ask:
+        endless = {"id": 3, "op": "set", "name": "k", "value": 99}
+        assert ask(*OPENING, endless, until="done") == {"task": "counting", "done": 0.5}
+    with talking() as ask:
+        assert ask({"id": 4, "op": "set", "name": "k", "value": 2})["parts"]["about"]["k"] == 2
+
+
+def test_a_large_reply_is_announced_so_that_a_slow_line_is_not_taken_for_a_dead_one(talking):
+    with talking() as ask:
+        ask(*OPENING, {"id": 3, "op": "follow", "link": "n=20000"})
+        assert ask({"id": 4, "op": "download", "kind": "points"}, until="coming")["coming"] > 10**6
 
 
 def test_any_number_of_long_frames_leave_room_for_a_quick_one():
-    turns, finish, in_lanes = Scheduler(seconds=0.01, lanes=2), threading.Event(), set()
+    scheduler, finish, in_lanes = Scheduler(seconds=0.01, lanes=2), threading.Event(), set()
 
     def long(checkpoint):
         time.sleep(0.02)
@@ -133,9 +183,9 @@ def test_any_number_of_long_frames_leave_room_for_a_quick_one():
         return finish.wait(60)
 
     async def lesson():
-        waiting = asyncio.gather(*(turns.take(long) for _ in range(12)))
+        waiting = asyncio.gather(*(scheduler.take(long) for _ in range(12)))
         await asyncio.sleep(0)
-        running = await asyncio.wait_for(turns.take(lambda checkpoint: len(in_lanes)), 30)
+        running = await asyncio.wait_for(scheduler.take(lambda checkpoint: len(in_lanes)), 30)
         finish.set()
         return running, await waiting
 

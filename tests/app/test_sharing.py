@@ -11,11 +11,22 @@ from html import unescape
 import numpy as np
 import pytest
 from driver import CHECKOUT
-from frames import FrameMaker, assert_valid, download, figure, send, text, upload, workspace_of
+from frames import (
+    FrameMaker,
+    assert_valid,
+    download,
+    figure,
+    refreshed,
+    send,
+    text,
+    upload,
+    workspace_of,
+)
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from knn_app.pages.sharing import Address
 from knn_app.scene.drawings import to_text
 from knn_app.scene.links import parse
 from knn_app.session.workspace import Workspace
@@ -54,13 +65,18 @@ def essence(scene):
 
 def opened(link):
     workspace = Workspace({})
-    send(workspace, {"op": "restore", "links": [link]})
+    send(workspace, {"op": "follow", "link": link})
     return workspace
+
+
+def as_version_1(drawing):
+    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(drawing).encode()))
+    return "v=1#points=" + packed.decode()
 
 
 def shared(workspace, frames=None, **panel):
     send(workspace, {"op": "panel", "name": "share", "base": "http://127.0.0.1:8501/"} | panel)
-    over = (frames or FrameMaker()).make(workspace)["over"]
+    over = (frames or FrameMaker()).make(workspace)["panel"]
     link = re.search('readonly value="(.*?)"', over)
     return link and unescape(link[1]), over
 
@@ -85,7 +101,7 @@ def test_uploaded_rows_enter_a_link_only_when_asked():
     assert frame["address"] == "page=data&data=file&k=7&p=2&v=1#points=none"
     assert "does not carry its points" in str(opened(frame["address"]).notices[0])
     assert shared(workspace)[0] is None
-    after_refresh = opened(frame["kept"][-1])
+    after_refresh = refreshed(workspace)
     assert essence(after_refresh.scene) == essence(workspace.scene)
     assert FrameMaker().make(after_refresh)["address"] == frame["address"]
 
@@ -104,7 +120,9 @@ def test_a_scene_too_large_for_a_link_offers_a_file():
 
 def test_the_shared_link_names_the_address_that_a_class_can_reach():
     assert "only on this computer" in shared(workspace_of())[1]
-    link, over = shared(workspace_of(), FrameMaker("192.0.2.7"))
+    link, over = shared(
+        workspace_of(), FrameMaker(lambda base: [Address("http://192.0.2.7:8501/")])
+    )
     assert link.startswith("http://192.0.2.7:8501/?")
     assert "only on this computer" not in over
 
@@ -127,25 +145,132 @@ def test_released_links_and_files_still_open_whole(path):
 @pytest.mark.parametrize(
     ("points", "says"),
     [
-        (to_text({"rows": [[1, 2, 0]] * 9})[:-5], "cut short"),
-        ("甲", "damaged"),
-        (to_text([1]), "damaged"),
-        (to_text({"rows": [[0, 201]]}), "damaged"),
-        (to_text({"rows": [[1, 2, 10]]}), "damaged"),
-        (to_text({"rows": [[1, float("nan"), 0]]}), "damaged"),
-        (to_text({"rows": [[0, 200]] * 101}), "limit of 20,000 points"),
-        (base64.urlsafe_b64encode(zlib.compress(b" " * 10**7)).decode(), "unpacks to more"),
+        *[
+            case
+            for write in (as_version_1, lambda drawing: "v=2#points=" + to_text(drawing))
+            for case in [
+                (write({"rows": [[1, 2.5, 0], [3, 4, 1]] * 9})[:-5], "cut short"),
+                (write({"rows": [[0, 201]]}), "damaged"),
+                (write({"rows": [[1, 2, 10]]}), "damaged"),
+                (write({"rows": [[1, float("nan"), 0]]}), "damaged"),
+                (write({"rows": [[0, 200]] * 101}), "limit of 20,000 points"),
+                (write({"rows": [[1, 2, 0]] * 20_001}), "limit of 20,000 points"),
+                (write({"rows": [], "axes": " " * 10**7}), "unpacks to more"),
+            ]
+        ],
+        ("v=1#points=甲", "damaged"),
+        ("v=2#points=甲", "damaged"),
+        (as_version_1([1]), "damaged"),
     ],
     ids=lambda value: value[:12],
 )
 def test_a_damaged_link_opens_its_settings_and_says_why(points, says):
-    workspace = opened(f"k=3#points={points}")
+    workspace = opened(f"k=3&{points}")
     assert (workspace.scene.settings.k, workspace.scene.edited) == (3, False)
     assert says in str(workspace.notices[0])
 
 
+def test_mangled_packed_points_load_or_get_a_message():
+    rng, link = np.random.default_rng(0), FrameMaker().make(drawn("add", 30))["address"]
+    start, text = link.split("#points=")
+    unpacker = zlib.decompressobj()
+    head = unpacker.decompress(base64.b32decode(text + "=" * (-len(text) % 8))).decode()
+    numbers, loaded = list(re.finditer(r"-?\d+", head)), 0
+    for _ in range(300):
+        spot, junk = (
+            rng.choice(numbers),
+            rng.choice(["-7", "0", "1", "1e99", "9" * 30, "null", "[]"]),
+        )
+        mangled = zlib.compress((head[: spot.start()] + junk + head[spot.end() :]).encode())
+        workspace = opened(
+            f"{start}#points={base64.b32encode(mangled + unpacker.unused_data).decode()}"
+        )
+        assert workspace.scene.edited != bool(workspace.notices)
+        loaded += workspace.scene.edited
+    assert 0 < loaded < 300
+
+
+def drawn(tool, count, size=(760, 560), **link):
+    """Points of three classes, all over a screen of this size."""
+    rng, workspace = np.random.default_rng(count), workspace_of(**{"data": "blank"} | link)
+    send(
+        workspace,
+        {"op": "screen", "figure": "playground", "width": size[0], "height": size[1], "density": 1},
+    )
+    view = workspace.view.viewport("playground")
+    for place in rng.uniform(*view.corners, (count, 2)).tolist():
+        stroke = {"path": [place], "label": int(rng.integers(3)), "reach": 34 * view.unit}
+        send(workspace, stroke | {"op": tool, "unit": view.unit})
+    return workspace
+
+
+@pytest.mark.parametrize("tool", ["add", "spray"])
+@pytest.mark.parametrize("size", [(370, 370), (700, 560), (1250, 860)])
+@pytest.mark.parametrize("link", [{}, {"data": "moons"}, {"data": "penguins"}, {"lesson": 9}])
+def test_250_drawn_points_get_a_qr_code_and_none_moves(tool, size, link):
+    workspace = drawn(tool, 250, size, **link)
+    if tool == "spray":  # a generated point has 17 digits, which must not cost the others any
+        send(
+            workspace,
+            {
+                "op": "relabel",
+                "path": workspace.scene.points.X[:1].tolist(),
+                "reach": 0,
+                "label": 3,
+            },
+        )
+    address, panel = shared(workspace, base="http://192.168.100.200:8501/")
+    assert "knn-code-box" in panel
+    assert essence(opened(address.partition("?")[2]).scene) == essence(workspace.scene)
+
+
+def test_packing_gives_back_every_float_exactly():
+    rng = np.random.default_rng(0)
+    for count in (1, 127, 128, 129, 400):
+        X = rng.normal(size=(count, 2)) * 10.0 ** rng.integers(-20, 15, (count, 2))
+        for values in (X, X.round(3), rng.normal(size=(count, 2)).round(4), 0 * X + 0.1 + 0.2):
+            workspace = workspace_of(values, rng.integers(10, size=count), data="blank")
+            assert essence(refreshed(workspace).scene) == essence(workspace.scene)
+
+
+def test_a_link_shared_while_presenting_opens_the_students_view():
+    for link in ({"data": "penguins"}, {"lesson": "near"}):
+        workspace = workspace_of(present=1, **link)
+        assert "present" not in shared(workspace)[0]
+        assert b"present" not in download(workspace, "scene")
+    send(workspace, {"op": "follow", "link": "data=penguins&present=1", "small": True})
+    assert (workspace.scene.settings.present, workspace.tool) == (False, "add")
+
+
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        lambda link: link.replace("#", "%23"),
+        lambda link: link.replace("#points=", "%23points%3D"),
+        lambda link: link.replace("#", "&utm_source=mail&utm_campaign=a+b&fbclid=IwAR0#"),
+        lambda link: link + "?gclid=1&from=singlemessage",
+        lambda link: "embed=true&embed_options=dark_theme&" + link,
+    ],
+)
+def test_a_link_that_another_program_has_passed_on_opens_whole(mangle):
+    workspace = edited()
+    again = opened(mangle(FrameMaker().make(workspace)["address"]))
+    assert (essence(again.scene), again.notices) == (essence(workspace.scene), [])
+
+
+def test_a_chosen_address_lapses_with_its_network_but_a_typed_one_stays():
+    networks, workspace = ["http://192.0.2.7:8501/", "http://198.51.100.2:8501/"], workspace_of()
+    frames = FrameMaker(lambda base: [Address(each) for each in networks])
+    send(workspace, {"op": "address", "name": "listed", "value": networks[1]})
+    assert shared(workspace, frames)[0].startswith(networks[1])
+    networks[:] = ["http://203.0.113.9:8501/"]
+    assert shared(workspace, frames)[0].startswith(networks[0])
+    send(workspace, {"op": "address", "name": "typed", "value": " lab.example:81 "})
+    assert shared(workspace, frames)[0].startswith("http://lab.example:81/?data=moons")
+
+
 def test_a_newer_version_is_named():
-    assert "format 2" in str(Workspace(parse("v=2")).notices[0])
+    assert "format 3" in str(Workspace(parse("v=3")).notices[0])
 
 
 @pytest.mark.parametrize(
@@ -164,7 +289,7 @@ def test_an_unusable_file_leaves_the_points_untouched(content):
     points = workspace.scene.points
     upload(workspace, content)
     assert workspace.scene.points is points
-    assert str(workspace.notices[0]) in unescape(FrameMaker().make(workspace)["over"])
+    assert str(workspace.notices[0]) in unescape(FrameMaker().make(workspace)["notices"])
 
 
 def test_mangled_links_and_scene_files_load_or_get_a_message():
@@ -186,9 +311,7 @@ def test_mangled_links_and_scene_files_load_or_get_a_message():
         holder[key] = junk[rng.integers(len(junk))]
         workspace = workspace_of(n=10)
         upload(workspace, json.dumps(scene))
-        packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(scene["points"]).encode()))
-        for each in (workspace, opened(f"data=file#points={packed.decode()}")):
-            assert "notice.bad_edit" not in each.notices
+        for each in (workspace, opened("data=file&" + as_version_1(scene["points"]))):
             json.dumps(FrameMaker().make(each), allow_nan=False, ensure_ascii=False).encode()
 
 
@@ -207,23 +330,8 @@ def test_short_chinese_labels_in_gbk(lang):
     upload(workspace, ("x,y,label\n" + "1.5,2,好瓜\n3,4,坏瓜\n" * 9).encode("gbk"))
     if lang == "en":  # these bytes are also accented letters, so here the visitor may have to say
         assert 'name="encoding"' in FrameMaker().make(workspace)["html"]
-        send(workspace, {"op": "encoding", "value": "gb18030"})
+        send(workspace, {"op": "reread", "name": "encoding", "value": "gb18030"})
     assert workspace.scene.dataset.named_classes == ("坏瓜", "好瓜")
-
-
-def test_each_set_of_own_points_is_offered_back_and_survives_a_refresh():
-    workspace = edited(data="blank")
-    drawn = essence(workspace.scene)[1]
-    upload(workspace, MINE)
-    workspace.set("data", "six-points")
-    assert "Bring them back" in FrameMaker().make(workspace)["over"]
-    send(workspace, {"op": "add", "path": [(1, 1)], "reach": 0, "label": 0})
-    again = Workspace({})
-    send(again, {"op": "restore", "links": FrameMaker().make(workspace)["kept"]})
-    send(again, {"op": "undo"})
-    assert (len(again.scene.points), again.scene.dataset.private) == (60, True)
-    send(again, {"op": "undo"})
-    assert essence(again.scene)[1] == drawn
 
 
 def test_a_script_leaves_out_the_points_that_the_page_holds_out():

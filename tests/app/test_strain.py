@@ -2,11 +2,10 @@
 
 import json
 import re
-from html import unescape
 
 import numpy as np
 import pytest
-from frames import FrameMaker, send, upload, workspace_of
+from frames import FrameMaker, buttons, send, upload, workspace_of
 
 from knn_app.analysis.memo import Memos
 from knn_app.scene.pen import TOOLS
@@ -26,8 +25,8 @@ SIDEBAR = {
 
 def possible_edits(frame, workspace, rng):
     """Groups of the edits that this frame's controls and figures can send."""
-    html = frame["html"] + frame["over"] + frame["lesson"]
-    buttons = [json.loads(unescape(edit)) for edit in re.findall("data-edit='(.*?)'", html)]
+    html = frame["html"] + frame["notices"] + frame["panel"] + frame["lesson"]
+    pressable = buttons(html)
     inputs = [
         {"op": "set", "name": name, "value": int(rng.integers(1, int(top) + 1))}
         for name, top in re.findall(r'type="range" name="(\w+)".*?max="(\d+)"', html)
@@ -52,18 +51,16 @@ def possible_edits(frame, workspace, rng):
     window = workspace.view.window
     path = (window.centre + rng.uniform(-0.5, 0.5, (2, 2)) * window.size * window.stretch).tolist()
     stroke = {"path": path[: rng.integers(1, 3)], "start": path[0], "reach": max(window.size) / 9}
-    stroke |= {"label": int(rng.integers(10)), "gesture": int(rng.integers(9)), "orAdd": True}
+    stroke |= {"label": int(rng.integers(10)), "gesture": int(rng.integers(9)), "or_add": True}
     gestures = [stroke | {"op": tool, "live": bool(rng.integers(2))} for tool in TOOLS]
     gestures += [{"op": "query", "index": 0, "at": path[0]}, {"op": "point", "at": path[1]}]
     gestures += [{"op": "view", "centre": path[0], "size": [side / 2 for side in window.size]}]
     gestures += [
         {"op": "theme", "dark": bool(rng.integers(2))},
-        {"op": "restore", "links": frame["kept"]},
+        {"op": "resume", "locale": "en", "snapshot": workspace.snapshot().to_parts()},
     ]
     sidebar = [{"op": "set", "name": name, "value": v} for name in SIDEBAR for v in SIDEBAR[name]]
-    return [
-        group for group in (buttons, buttons, buttons, inputs, pressed, gestures, sidebar) if group
-    ]
+    return [group for group in (*[pressable] * 3, inputs, pressed, gestures, sidebar) if group]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -73,7 +70,6 @@ def test_a_random_walk_over_every_control_raises_nothing(seed):
     for _ in range(250):
         frame = frames.make(workspace)
         json.dumps(frame, allow_nan=False)
-        assert "notice.bad_edit" not in workspace.notices
         assert not re.search(
             r"\b(nan|inf|None(?! yet))\b", re.sub("<.*?>", "", frame["html"], flags=re.S)
         )
@@ -101,12 +97,12 @@ def test_the_undo_history_is_bounded_in_points_and_tables():
     assert 20 < len(workspace.history.past) < 40
     for _ in range(5):
         upload(workspace, TABLE)
-    assert sum(scene.dataset.source is not None for scene in workspace.history.past) == 1
+    assert sum(step.scene.dataset.source is not None for step in workspace.history.past) == 1
 
 
 def test_only_recent_visitors_keep_their_memos():
-    shelf = Memos(most=2, seconds=60)
-    first, second = shelf.take("a"), shelf.take("b")
-    assert shelf.take("a") is first
-    shelf.take("c")
-    assert (shelf.take("a") is first, shelf.take("b") is second) == (True, False)
+    memos = Memos(most=2, seconds=60)
+    first, second = memos.take("a"), memos.take("b")
+    assert memos.take("a") is first
+    memos.take("c")
+    assert (memos.take("a") is first, memos.take("b") is second) == (True, False)

@@ -1,11 +1,16 @@
 """Edits, as the browser sends them."""
 
+import json
+from contextlib import suppress
+from dataclasses import fields
+
 import numpy as np
 import pytest
 from frames import send
 
 from knn_app.pages.frame_maker import FrameMaker
 from knn_app.scene.viewport import Viewport
+from knn_app.session.edits import KINDS, Malformed, parse_edit
 from knn_app.session.workspace import Workspace
 from knn_app.settings import Settings
 
@@ -42,7 +47,7 @@ def test_a_click_takes_one_point_and_a_stroke_all_that_it_passes(blank):
 def test_a_drag_keeps_its_point_as_it_passes_others_and_is_one_undo_step(blank):
     use(blank, "add", (0, 0), (1, 0))
     for x in (0.5, 1, 2):
-        use(blank, "move", (x, 0), start=(0.1, 0), orAdd=False, gesture=1)
+        use(blank, "move", (x, 0), start=(0.1, 0), or_add=False, gesture=1)
     assert points(blank) == [(2, 0, 0), (1, 0, 0)]
     send(blank, {"op": "undo"})
     assert points(blank) == [(0, 0, 0), (1, 0, 0)]
@@ -52,9 +57,9 @@ def test_a_drag_keeps_its_point_as_it_passes_others_and_is_one_undo_step(blank):
 
 def test_undo_during_a_drag_ends_it(blank):
     use(blank, "add", (0, 0))
-    use(blank, "move", (3, 3), start=(2, 2), orAdd=True, gesture=1)
+    use(blank, "move", (3, 3), start=(2, 2), or_add=True, gesture=1)
     send(blank, {"op": "undo"})
-    use(blank, "move", (4, 4), start=(2, 2), orAdd=True, gesture=1)
+    use(blank, "move", (4, 4), start=(2, 2), or_add=True, gesture=1)
     assert (points(blank), blank.notices) == ([(0, 0, 0)], [])
 
 
@@ -86,7 +91,7 @@ def test_new_data_says_that_it_replaced_a_drawing_and_can_be_undone(name, value)
     use(workspace, "add", (0, 0))
     drawn = workspace.scene
     workspace.set(name, value)
-    assert workspace.notices == ["notice.edits_replaced"]
+    assert workspace.notices == ["notice.kept"]
     send(workspace, {"op": "undo"})
     assert workspace.scene == drawn
 
@@ -106,19 +111,6 @@ def test_new_data_does_not_inherit_hidden_settings():
     workspace.set("data", "blank")
     workspace.set("data", "moons")
     assert workspace.scene.settings == Settings()
-
-
-def test_a_replaced_drawing_stays_on_offer_and_survives_a_refresh(blank):
-    use(blank, "add", (0.1, 1 / 3), label=9)
-    blank.set("data", "iris")
-    blank.set("data", "rings")
-    assert blank.notices == ["notice.edits_replaced"]
-    parts, after = FrameMaker().make(blank), Workspace({})
-    send(after, {"op": "restore", "links": parts["kept"]})
-    assert after.scene.settings == blank.scene.settings
-    send(after, {"op": "undo"})
-    send(blank, {"op": "bring_back"})
-    assert points(after) == points(blank) == [(0.1, 1 / 3, 9)]
 
 
 def test_trying_many_settings_does_not_push_a_drawing_out_of_the_history():
@@ -157,18 +149,83 @@ def test_the_point_limit_is_a_message():
         {"op": "add", "path": [(None, 0)], "label": 0, "reach": 0},
         {"op": "add", "path": [(0, 0)], "label": 10, "reach": 0},
         {"op": "spray", "path": [(0, 0)], "label": 0, "reach": float("nan"), "gesture": 1},
-        {"op": "query", "index": 5, "at": (0, 0)},
-        {"op": "set", "name": "k", "value": "many"},
+        {"op": "query", "index": 0, "at": 3},
+        {"op": "set", "name": "kk", "value": 1},
+        {"op": "set", "name": "k", "value": [1]},
         {"op": "view", "centre": (0, 0), "size": (0, 0)},
         {"op": "open", "name": "x", "content": "not base64"},
-        {"op": "column", "name": "x", "value": 0},
-        {"op": "restore", "links": []},
+        {"op": "resume", "locale": "en", "snapshot": {"snapshot": {}}},
+        {"op": "tool", "tool": "hammer"},
         {"op": "nudge", "name": "data", "by": 1, "top": 5},
     ],
 )
-def test_a_bad_edit_gets_a_message_and_loses_nothing(edit):
+def test_an_edit_that_no_page_sends_is_refused_at_the_boundary(edit):
+    with pytest.raises(Malformed):
+        parse_edit(edit)
+
+
+@pytest.mark.parametrize(
+    ("edit", "notices"),
+    [
+        ({"op": "set", "name": "k", "value": "many"}, 1),
+        ({"op": "set", "name": "k", "value": "1,000"}, 1),
+        ({"op": "column", "name": "x", "value": 0}, 1),
+        ({"op": "lesson", "name": "gone", "part": 1}, 1),
+        ({"op": "query", "index": 5, "at": (0, 0)}, 0),
+        ({"op": "reopen", "key": "gone"}, 0),
+        ({"op": "guess"}, 0),
+        ({"op": "leave"}, 0),
+    ],
+)
+def test_an_edit_that_is_mistyped_or_out_of_date_loses_nothing(edit, notices):
     workspace = Workspace({})
     before = workspace.scene
     send(workspace, edit)
-    assert workspace.scene is before
-    assert len(workspace.notices) == 1
+    assert (workspace.scene is before, len(workspace.notices)) == (True, notices)
+
+
+def test_any_junk_in_any_field_is_refused_or_harmless():
+    junk = [None, -1, 0, 1, 1e300, "", "x", "k", "\ud800", True, [], [1, 2], [[1, 2]], {}]
+    rng, workspace, frames, parsed = (
+        np.random.default_rng(0),
+        Workspace({"n": "9"}),
+        FrameMaker(),
+        0,
+    )
+    for op, kind in list(KINDS.items()) * 60:
+        edit = {field.name: junk[rng.integers(len(junk))] for field in fields(kind.type)}
+        with suppress(Malformed):
+            send(workspace, edit | {"op": op})
+            parsed += 1
+            if parsed % 20 == 0:
+                json.dumps(frames.make(workspace), allow_nan=False, ensure_ascii=False).encode()
+    assert 300 < parsed < 50 * len(KINDS)
+
+
+@pytest.mark.parametrize("typed", ["1,5", "1，5", "１．５", " 1.5 "])
+def test_p_can_be_typed_with_any_decimal_mark(blank, typed):
+    blank.set("p", typed)
+    assert (blank.scene.settings.p, blank.notices) == (1.5, [])
+
+
+def test_spray_at_the_edge_stays_in_view_and_does_not_pile_up_there(blank):
+    use(blank, "spray", *[(4, -3)] * 200, reach=0.5, unit=0.01, corners=[(-4, -3), (4, 3)])
+    X = blank.scene.points.X
+    assert (np.abs(X) < (4, 3)).all()
+    assert np.mean(X[:, 0] == X[:, 0].max()) < 0.1
+
+
+def test_presenting_never_leaves_a_hidden_tool_in_use():
+    def seen(workspace):
+        frame = FrameMaker().make(workspace)
+        return frame["about"]["tool"], '"knn-toolbar" hidden' not in frame["html"]
+
+    workspace = Workspace({"data": "penguins"})
+    send(workspace, {"op": "tool", "tool": "erase"})
+    workspace.set("present", 1)
+    assert seen(workspace) == ("pointer", False)
+    send(workspace, {"op": "tool", "tool": "spray"})
+    assert seen(workspace) == ("spray", True)
+    for lesson, expected in (("near", ("pointer", False)), ("challenge", ("add", True))):
+        send(workspace, {"op": "lesson", "name": lesson, "part": 1})
+        assert seen(workspace) == expected

@@ -1,7 +1,5 @@
-import os
-
 import pytest
-from driver import LAPTOP, Lab, find_chromium, knn_lab
+from driver import LAPTOP, Lab, find_chromium, knn_lab, missing
 from playwright.sync_api import sync_playwright
 
 
@@ -9,7 +7,7 @@ from playwright.sync_api import sync_playwright
 def chromium():
     path = find_chromium()
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on PATH")
+        missing("Chromium or Chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

@@ -1,12 +1,13 @@
 """Lessons, presenting, the keyboard, screen readers, themes, and other people's pages."""
 
+import contextlib
 import re
 import shutil
 
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from driver import CHECKOUT, KNN_LAB, LAPTOP, PHONE, free_port, serving
+from driver import CHECKOUT, KNN_LAB, LAPTOP, PHONE, free_port, missing, serving
 from playwright.sync_api import expect
 
 from knn_app.lessons.reading import read_lessons
@@ -16,7 +17,6 @@ from knn_app.settings import PAGES
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_a_clicker_goes_through_every_lesson(visit, lang):
     lab = visit(f"lesson=1&lang={lang}")
-    lab.page.add_style_tag(content=".knn-icon { visibility: hidden }")  # their text is their name
     for lesson in read_lessons().values():
         for part, step in enumerate(lesson.steps, start=1):
             expect(lab.page).to_have_url(re.compile(f"lesson={lesson.name}&part={part}&(lang|v)"))
@@ -60,7 +60,7 @@ def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
     lab = visit("data=blank")
     before = lab.canvas.bounding_box()
     lab.page.keyboard.press("p")
-    expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(lab.page.locator(".knn-sidebar")).to_be_hidden()
     lab.until("graph._fullLayout.width == graph.parentNode.clientWidth")
     box = lab.canvas.bounding_box()
     assert box["width"] * box["height"] > 1.4 * before["width"] * before["height"]
@@ -113,7 +113,7 @@ def test_axe_finds_nothing_serious(visit, scheme):
                 lab.press(key) if key == "Share" else lab.page.keyboard.press(key)
                 expect(lab.page.get_by_role("dialog")).to_have_count(int(key != "Escape"))
                 lab.wait()
-            found = Axe().run(lab.page, ".knn, .knn-sidebar").response["violations"]
+            found = Axe().run(lab.page, ".knn").response["violations"]
             serious = [
                 (v["id"], v["nodes"][0]["html"])
                 for v in found
@@ -145,37 +145,101 @@ def test_developer_chrome_is_hidden_and_a_lessons_plot_is_on_a_phones_first_scre
     expect(visit("lesson=1", PHONE).canvas).to_be_in_viewport(ratio=0.95)
 
 
-def test_the_app_works_inside_another_sites_page(chromium, server, tmp_path):
+def test_the_app_works_inside_another_sites_page_and_survives_its_refresh(
+    chromium, server, tmp_path
+):
     (tmp_path / "course.html").write_text(
-        f'<iframe src="{server}?embed=true&data=blank" width=1200 height=700>'
+        "".join(
+            f'<iframe src="{server}?embed=true&data={data}" width=1200 height=700></iframe>'
+            for data in ("blank", "iris")
+        )
     )
     page = chromium.new_page(**LAPTOP)
     page.goto((tmp_path / "course.html").as_uri())
-    canvas = page.frame_locator("iframe").locator("[data-knn-canvas][data-k]")
-    canvas.click(position={"x": 200, "y": 100})
-    expect(canvas).to_have_attribute("data-points", "1")
-    expect(canvas).to_be_in_viewport(ratio=0.99)
+    first, second = (
+        page.frame_locator("iframe").nth(i).locator("[data-knn-canvas][data-k]") for i in (0, 1)
+    )
+    first.click(position={"x": 200, "y": 100})
+    expect(first).to_have_attribute("data-points", "1")
+    expect(first).to_be_in_viewport(ratio=0.99)
+    for load_again in (page.reload, lambda: page.goto(page.url)):
+        load_again()
+        expect(first).to_have_attribute("data-points", "1")
+        second.scroll_into_view_if_needed()
+        expect(second).to_have_attribute("data-points", "150")
     page.close()
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="no nginx on PATH")
-def test_the_documented_proxy_serves_the_app_under_a_sub_path(visit, server, tmp_path):
+def test_dragging_the_star_while_presenting_erases_nothing_and_the_way_out_shows(visit):
+    lab = visit("data=penguins")
+    lab.choose("tool", "erase")
+    lab.press("Present")
+    lab.until("graph._fullLayout.width == graph.parentNode.clientWidth")
+    before = lab.points()
+    lab.drag(lab.queries()[0], (190, 39))
+    assert lab.points() == before
+    np.testing.assert_allclose(lab.queries(), [(190, 39)], atol=0.2)
+    for width, height in ((1024, 768), (700, 600), (390, 844)):
+        lab.page.set_viewport_size({"width": width, "height": height})
+        expect(lab.page.get_by_text("Stop presenting")).to_be_in_viewport(ratio=1)
+        lab.until("graph._fullLayout.width > 300")
+    lab.press("Stop presenting")
+    expect(lab.page.locator("[name=tool][value=add]")).to_be_checked()
+
+
+def test_an_old_link_from_a_projector_is_usable_on_a_phone(visit):
+    lab = visit("data=penguins&k=15&p=2&present=1&v=1", PHONE)
+    assert lab.read("graph._fullLayout.xaxis._length") > 300
+    lab.page.touchscreen.tap(*lab.pixels((215, 35))[0])
+    assert lab.number("points") == 343
+
+
+def test_a_clicker_works_after_k_has_been_typed(visit):
+    lab = visit("lesson=memorise")
+    lab.type("k", 3)
+    lab.page.keyboard.press("PageDown")
+    expect(lab.page.locator(".knn-answer")).to_be_visible()
+    lab.page.keyboard.press("PageUp")
+    expect(lab.page.locator(".knn-answer")).to_have_count(0)
+
+
+@contextlib.contextmanager
+def proxied(server, folder, change=lambda location: location):
+    """nginx in front of the server, set as the manual says."""
+    if not shutil.which("nginx"):
+        missing("nginx")
     location = re.search(
-        r"```nginx\n(.*?)```", (CHECKOUT / "docs/teaching.md").read_text("utf-8"), re.S
+        r"```nginx\n(.*?)```", (CHECKOUT / "docs/hosting.md").read_text("utf-8"), re.S
     )
     port, kinds = free_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off;"
-        + "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off;"
+        + "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         + f"server {{ listen 127.0.0.1:{port};"
-        + location[1].replace("http://127.0.0.1:8501/", server)
+        + change(location[1].replace("http://127.0.0.1:8501/", server))
         + "} }"
     )
-    with serving(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"], port) as proxy:
-        lab = visit("data=blank", address=f"{proxy}knn/")
+    with serving(["nginx", "-e", "stderr", "-c", folder / "nginx.conf"], port) as proxy:
+        yield f"{proxy}knn/"
+
+
+@pytest.mark.parametrize("host", ["$http_host", "$host"])
+def test_the_documented_proxy_serves_the_app_under_a_sub_path(visit, server, tmp_path, host):
+    with proxied(server, tmp_path, lambda text: text.replace("$http_host", host)) as address:
+        lab = visit("data=blank", address=address)
         lab.click((1, 1))
         lab.page.reload()
         lab.press("Share")
         link = lab.page.get_by_label("Link to this scene").input_value()
-        assert link.startswith(f"{proxy}knn/?data=blank")
-        assert visit(link.partition("?")[2], address=f"{proxy}knn/").number("points") == 1
+        assert link.startswith(f"{address}?data=blank")
+        assert visit(link.partition("?")[2], address=address).number("points") == 1
+
+
+def test_the_page_says_so_when_a_proxy_stops_its_second_socket(chromium, server, tmp_path):
+    with proxied(
+        server, tmp_path, lambda text: text + "location /knn/knn-channel { return 404; }"
+    ) as address:
+        page = chromium.new_page()
+        page.goto(address)
+        expect(page.get_by_text("the websocket “knn-channel”, cannot reach")).to_be_visible()
+        page.close()

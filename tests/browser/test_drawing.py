@@ -198,11 +198,11 @@ def test_a_swipe_that_starts_on_a_slider_scrolls_the_page(visit):
 
 def test_the_tap_that_closes_the_sidebar_adds_no_point(visit):
     lab = visit("", PHONE)
-    lab.page.get_by_test_id("stExpandSidebarButton").tap()
-    sidebar = lab.page.get_by_test_id("stSidebar")
-    expect(sidebar).to_have_attribute("data-collapsed", "false")
+    lab.page.get_by_role("button", name="Data", exact=True).tap()
+    sidebar = lab.page.locator(".knn-sidebar")
+    expect(sidebar).to_be_visible()
     lab.page.touchscreen.tap(360, 300)
-    expect(sidebar).to_have_attribute("data-collapsed", "true")
+    expect(sidebar).to_be_hidden()
     assert lab.number("points") == 200
 
 
@@ -210,3 +210,40 @@ def test_clearing_leaves_no_line_behind(visit):
     lab = visit("tree=1")
     lab.press("Clear all points")
     assert lab.read("graph.querySelectorAll('.shapelayer path').length") == 1  # the query
+
+
+def test_spray_and_the_stars_keys_stay_in_view(visit):
+    lab = visit("data=blank")
+    left, right, bottom, top = lab.ranges()
+    lab.choose("tool", "spray")
+    lab.drag((left + 0.05, top - 0.05), (right + 1, top + 0.3))
+    lab.canvas.focus()
+    for _ in range(40):
+        lab.page.keyboard.press("Shift+ArrowDown")
+    x, y = np.array([*np.array(lab.points())[:, :2], *lab.queries()]).T
+    assert len(x) > 40
+    assert ((left < x) & (x < right) & (bottom < y) & (y < top)).all()
+    assert y[-1] < bottom + 0.3
+
+
+def test_a_point_under_the_star_can_be_dragged_and_so_can_the_star(visit):
+    lab = visit("data=blank")
+    lab.click((0.12, 0))
+    lab.drag((0.12, 0), (2, 2))
+    lab.drag((2, 2), (0, 0))
+    lab.drag((0, 0), (1, 0))  # right on top of each other, Add takes the ★ …
+    lab.drag((1, 0), (0, 0))
+    lab.choose("tool", "move")
+    lab.drag((0, 0), (-2, 1))  # … and Move the point
+    assert_allclose(lab.points(), [(-2, 1, 0)], atol=PIXEL)
+    assert_allclose(lab.queries(), [(0, 0)], atol=PIXEL)
+
+
+def test_a_tooltip_goes_with_its_point(visit):
+    lab = visit("data=four-points")
+    lab.page.mouse.move(*lab.pixels((4, 3))[0])
+    expect(lab.page.locator(".knn-tooltip")).to_be_visible()
+    lab.page.keyboard.press("e")
+    lab.click((4, 3))
+    assert lab.number("points") == 3
+    expect(lab.page.locator(".knn-tooltip")).to_be_hidden()

@@ -3,10 +3,9 @@
 import re
 from xml.etree import ElementTree
 
-import cv2
 import numpy as np
 import pytest
-from driver import PHONE
+from driver import PHONE, scanned
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -80,12 +79,13 @@ def test_a_second_file_is_classified_and_downloaded(visit, tmp_path):
     assert re.match('"55","90000","(<b>yes</b>|否)"', lines[2])
 
 
-def test_the_qr_code_scans_to_a_link_that_opens_the_drawing(visit):
+@pytest.mark.parametrize("count", [2, 250])
+def test_the_qr_code_scans_to_a_link_that_opens_the_drawing(visit, count):
     lab = visit("data=blank")
-    lab.click((1, 1), (-2, 0.5))
+    lab.click(*np.random.default_rng(0).uniform((-3.9, -2.9), (3.9, 2.9), (count, 2)))
+    lab.expect_points(count)
     lab.press("Share")
-    picture = np.frombuffer(lab.page.locator(".knn-code-box").screenshot(), np.uint8)
-    link = cv2.QRCodeDetectorAruco().detectAndDecode(cv2.imdecode(picture, cv2.IMREAD_GRAYSCALE))[0]
+    link = scanned(lab.page.locator(".knn-code-box").screenshot())
     assert link == lab.page.get_by_label("Link to this scene").input_value()
     lab.page.keyboard.press("Escape")
     expect(lab.page.locator("dialog")).to_have_count(0)

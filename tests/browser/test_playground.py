@@ -112,7 +112,7 @@ def test_layers_switch_and_depth_follows_its_slider(visit):
 def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
     lab = visit()
     first = lab.points()
-    count = lab.page.get_by_test_id("stSidebar").get_by_role("slider", name="Points")
+    count = lab.page.get_by_role("slider", name="Points")
     count.press("ArrowRight")
     lab.expect_points(300)
     assert lab.points()[:200] == first
@@ -123,12 +123,23 @@ def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
 
 def test_a_slider_keeps_a_links_value_from_beyond_its_usual_end(visit):
     lab = visit("noise=2")
-    before = lab.points()
-    noise = lab.page.get_by_test_id("stSidebar").get_by_role("slider", name="Noise")
+    before, noise = lab.points(), lab.page.get_by_role("slider", name="Noise")
+    expect(noise).to_have_attribute("aria-valuetext", "2")
     noise.press("ArrowLeft")
-    expect(lab.page).to_have_url(re.compile("noise=1.99"))
-    expect(noise).to_have_attribute("aria-valuetext", "1.99")
+    expect(lab.page).to_have_url(re.compile("noise=1.19"))
+    expect(noise).to_have_attribute("aria-valuetext", "1.19")
     assert lab.points() != before
+
+
+def test_every_arrow_key_moves_p_from_one_to_infinity_and_back(visit):
+    lab, seen = visit("data=four-points&p=1"), [1.0]
+    lab.slider("p").focus()
+    for key in ["ArrowRight"] * 100 + ["ArrowLeft"] * 100:
+        lab.page.keyboard.press(key)
+        seen.append(float(lab.slider("p").get_attribute("aria-valuetext").replace("∞", "inf")))
+    assert seen == seen[::-1]
+    assert (np.diff(seen[:101]) > 0).all()
+    assert (seen[50], seen[100]) == (2, np.inf)
 
 
 def test_a_mistyped_link_opens_and_says_what_it_ignored(visit):
