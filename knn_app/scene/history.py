@@ -55,7 +55,9 @@ class History:
         source, to = (self.past, self.future) if back else (self.future, self.past)
         now, step = self.scene, source.pop()
         to.append(UndoStep(now, step.replaces))
-        self.scene = replace(step.scene, settings=now.settings.with_data_of(step.scene.settings))
+        same_table = step.scene.dataset.lowered_k == now.dataset.lowered_k
+        settings = now.settings if same_table else now.settings_for_other_data
+        self.scene = replace(step.scene, settings=settings.with_data_of(step.scene.settings))
         self._gesture = None
         if self.scene.shares_plane_with(now):
             self.scene = replace(self.scene, queries=now.queries, active=now.active)

@@ -38,6 +38,11 @@ class Scene:
         """The generator, for as long as the points still follow it."""
         return None if self.edited else self.dataset.population
 
+    @property
+    def settings_for_other_data(self) -> Settings:
+        """A k that was lowered for a short table goes back up."""
+        return replace(self.settings, k=self.dataset.k_on_leaving(self.settings.k))
+
     def has_points_of(self, other: "Scene") -> bool:
         mine, theirs = self.points, other.points
         named_alike = self.dataset.class_names == other.dataset.class_names
@@ -56,9 +61,9 @@ class Scene:
         return replace(self, dataset=replace(self.dataset, source=None))
 
     def with_setting(self, name: str, value: object) -> "Scene":
-        settings = self.settings.with_value(name, value)
         if name == "data":
-            return Scene.of(settings)
+            return Scene.of(self.settings_for_other_data.with_value(name, value))
+        settings = self.settings.with_value(name, value)
         if settings.recipe != self.settings.recipe:
             return replace(Scene.of(settings), queries=self.queries, active=self.active)
         return replace(self, settings=settings)

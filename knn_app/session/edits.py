@@ -122,7 +122,7 @@ class ChooseColumn:
 
 @dataclass(frozen=True)
 class Reread:
-    name: str  # encoding or sheet
+    name: str  # encoding or sheet; second_encoding or second_sheet for the file to classify
     value: str
 
 

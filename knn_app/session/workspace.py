@@ -7,12 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from knn_app.files.grid import check_size
-from knn_app.files.table import Table
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.place import Place, find_place
 from knn_app.lessons.reading import read_lessons
 from knn_app.problems import Problem
-from knn_app.scene.datasets import Source
 from knn_app.scene.history import History, UndoStep
 from knn_app.scene.links import Fault, Ignored, Link, link_to, parse
 from knn_app.scene.pen import Pen, Stroke, placed, spot
@@ -54,18 +52,6 @@ class Workspace:
     @property
     def work(self) -> Work:
         return Work(self.place, self.scene)
-
-    @property
-    def source(self) -> Source | None:
-        return self.tables.source(self.scene)
-
-    @property
-    def draft(self) -> Source | None:
-        return self.tables.draft
-
-    @property
-    def unlabelled(self) -> Table | None:
-        return self.tables.unlabelled
 
     @property
     def tool(self) -> str | None:
@@ -247,7 +233,7 @@ class Workspace:
             self.scene = self.scene.with_setting("page", "playground")
 
     def _use_file(self, edit: edits.TableEdit) -> None:
-        before = self.scene
+        before, drafted = self.scene, bool(self.tables.draft)
         if isinstance(edit, edits.Upload):
             check_size(edit.length)
             if edit.op == "open" and looks_like_a_scene(edit.content):
@@ -263,7 +249,7 @@ class Workspace:
             raise
         if scene:
             # Other columns of a table that is still open take nothing away.
-            keep = isinstance(edit, edits.Upload) or before.edited
+            keep = isinstance(edit, edits.Upload) or before.edited or drafted
             self._replace(scene.with_setting("page", "data"), keep=keep)
         else:
             self.notices = []

@@ -8,7 +8,7 @@ import { randomName } from "./channel.js";
 /**
  * @typedef {object} Stored
  * @property {string} entry Which entry of the tab's history the work belongs to.
- * @property {string} address That entry's address, for when the browser has lost its state.
+ * @property {string[]} addresses That entry's address, for when the browser has lost its state.
  * @property {Record<string, any> | null} snapshot
  * @property {Edit[]} edits
  */
@@ -28,7 +28,7 @@ export class TabStorage {
   snapshot = null;
   /** @type {string | undefined} */
   wantedAddress;
-  address = here();
+  addresses = [here()];
   told = "";
   timer = 0;
   warned = false;
@@ -48,8 +48,9 @@ export class TabStorage {
     this.key = start ? `${NAME} hosted` : (entryState()?.key ?? (this.framed ? `${NAME} ${here()}` : NAME));
     this.entry = start ? start.name + here() : (entryState()?.entry ?? randomName());
 
-    addEventListener("pagehide", () => this.store());
-    document.addEventListener("visibilitychange", () => document.hidden && this.store());
+    // A refresh asks for the address as it was, even if this last chance changes it.
+    addEventListener("pagehide", () => this.store(true));
+    document.addEventListener("visibilitychange", () => document.hidden && this.store(true));
     // Going to an address that differs only after the # loads no page.
     addEventListener("popstate", () => this.changeEntry());
     // A page that comes back from the browser's cache has missed what later pages did.
@@ -76,7 +77,7 @@ export class TabStorage {
     if (!stored) return this.startAfresh();
     this.snapshot = stored.snapshot;
     const known = this.start || entryState();
-    const returning = known ? stored.entry === this.entry : this.framed || stored.address === here();
+    const returning = known ? stored.entry === this.entry : this.framed || stored.addresses.includes(here());
     return returning ? stored.edits : [...stored.edits, follow(this.asked)];
   }
 
@@ -98,7 +99,7 @@ export class TabStorage {
     const state = entryState();
     if (this.start || state?.entry === this.entry) return;
     this.entry = state?.entry ?? randomName();
-    if (state || here() !== this.address) this.channel.send(follow(this.asked));
+    if (state || !this.addresses.includes(here())) this.channel.send(follow(this.asked));
     this.store();
   }
 
@@ -118,15 +119,15 @@ export class TabStorage {
   }
 
   // Says whether the tab now holds everything.
-  store() {
+  store(leaving = false) {
     clearTimeout(this.timer);
     if (this.outdated) return false;
     if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
-    this.address = here();
+    this.addresses = [...(leaving ? this.addresses.slice(-2) : []), here()];
     const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
     try {
       sessionStorage.removeItem(this.key); // if the new one does not fit, the old one must not be taken up
-      sessionStorage.setItem(this.key, JSON.stringify({ entry: this.entry, address: this.address, snapshot: this.snapshot, edits }));
+      sessionStorage.setItem(this.key, JSON.stringify({ entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits }));
       return true;
     } catch {
       if (!this.warned) this.channel.send({ op: "unstored" });

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
-from frames import send
+from frames import send, upload
 
 from knn_app.pages.frame_maker import FrameMaker
 from knn_app.scene.viewport import Viewport
@@ -229,3 +229,12 @@ def test_presenting_never_leaves_a_hidden_tool_in_use():
     for lesson, expected in (("near", ("pointer", False)), ("challenge", ("add", True))):
         send(workspace, {"op": "lesson", "name": lesson, "part": 1})
         assert seen(workspace) == expected
+
+
+@pytest.mark.parametrize("edit", [{"op": "undo"}, {"op": "set", "name": "data", "value": "rings"}])
+def test_k_recovers_after_a_table_of_two_rows(edit):
+    workspace = Workspace({"k": "9"})
+    upload(workspace, "1.5,2,a\n3,4.5,b\n")
+    assert workspace.scene.settings.k == 1
+    send(workspace, edit)
+    assert workspace.scene.settings.k == 9

@@ -142,7 +142,7 @@ class Student:
             ).click()
 
     def within_reach(self):
-        """Every drawing that is on screen or can be opened, by opening each: the last, each time."""
+        """Every drawing that is on screen or in the list, found by opening each in turn."""
         found = [self.lab.points()]
         for _ in range(int(self.page.locator("[title='Your earlier drawings'] b").text_content())):
             self.reopen(-1)
