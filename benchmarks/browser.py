@@ -1,6 +1,6 @@
 """The whole page in Chromium at 1366 × 768, beside the usual Streamlit demo.
 
-    uv run python benchmarks/browser.py
+    uv run --group bench python benchmarks/browser.py
 
 Key: the median time from an arrow key on k to the painted frame, for k from 6 to 17.
 Drags: new frames a second while the pointer keeps moving, and that over the demo's rate, which

@@ -1,6 +1,6 @@
 """A class on one server, beside the usual Streamlit demo.
 
-    uv run python benchmarks/classroom.py --students 60 --json
+    uv run --group bench python benchmarks/classroom.py --students 60 --json
 
 Each student has real websockets on loopback, data of their own and an edit every 2 s. Ours
 alternate between a new k and a new point; the demo can only take a new k. An edit's time runs
@@ -10,6 +10,7 @@ until a frame that includes it arrives. With --churn, students also keep leaving
 import argparse
 import asyncio
 import json
+import secrets
 import sys
 import time
 from pathlib import Path
@@ -62,13 +63,14 @@ class OurStudent(Student):
     def __init__(self, *arguments):
         super().__init__(*arguments)
         screen = {"op": "screen", "figure": "playground", "width": 658, "height": 646, "density": 1}
-        self.edits, self.sent, self.applied, self.points = [screen | {"id": 1}], 0, 0, None
+        opening = [{"op": "resume", "locale": "en"}, {"op": "follow", "link": self.link}, screen]
+        self.edits = [edit | {"id": number} for number, edit in enumerate(opening, start=1)]
+        self.visit, self.sent, self.applied, self.points = secrets.token_hex(16), 0, 0, None
 
     async def hear(self, message):
         element = message.delta.new_element
-        if element.bidi_component.component_name == "knn_show":
-            canvas = json.loads(element.bidi_component.json)
-            self.visit, self.path = canvas["visit"], canvas["channel"]
+        if element.bidi_component.component_name == "knn_lab":
+            self.path = json.loads(element.bidi_component.json)["channel"]
             self.tasks.create_task(self.draw())
 
     async def listen(self):
@@ -82,7 +84,7 @@ class OurStudent(Student):
                 if "parts" in (frame := json.loads(data)):
                     self.applied = frame["applied"]
                     self.points = frame["parts"].get("about", {}).get("points", self.points)
-                    self.reached(self.applied - 1)
+                    self.reached(self.applied - 3)
                     await self.flush()
 
     async def edit(self, rng):

@@ -1,6 +1,6 @@
 """error_curve against GridSearchCV: 500 points, k from 1 to 100, the same 10 folds.
 
-uv run python benchmarks/curves.py
+uv run --group bench python benchmarks/curves.py
 """
 
 import tracemalloc

@@ -1,6 +1,6 @@
 """Every page, opening a table and the exports, at four sizes.
 
-    uv run python benchmarks/features.py [--python] [--seed N]
+    uv run --group bench python benchmarks/features.py [--python] [--seed N]
 
 Each figure is the milliseconds from an edit to its painted frame in Chromium at 1366 × 768, or with
 --python to the finished frame, with no browser. "Open" is a page's first frame, and "step" the
@@ -18,6 +18,7 @@ from playwright.sync_api import sync_playwright
 from timing import best_time
 
 from knn_app.pages.frame_maker import FrameMaker
+from knn_app.session.edits import parse_edit
 from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
 from knn_core import make_population
@@ -43,12 +44,12 @@ def in_python(link):
     workspace, frames = Workspace(link), FrameMaker()
 
     def frame(edit):
-        workspace.apply(edit)
+        workspace.apply(parse_edit(edit))
         figures = re.findall('data-figure="(.*?)"', frames.make(workspace)["html"])
         if unmeasured := [name for name in figures if name not in workspace.view.screens]:
             size = {"width": 760 if len(figures) == 1 else 400, "height": 500, "density": 1}
             for name in unmeasured:
-                workspace.apply({"op": "screen", "figure": name} | size)
+                workspace.apply(parse_edit({"op": "screen", "figure": name} | size))
             frames.make(workspace)
 
     frame({"op": "fit"})
@@ -63,7 +64,7 @@ def tour(time, n, seed):
 
     yield "erase a point", time({"op": "erase", "path": [(0, 0)], "reach": 9, "label": 0})
     time({"op": "undo"})
-    for page in [*PAGES[1:], PAGES[0]]:
+    for page in [*list(PAGES)[1:], "playground"]:
         yield f"{page}: open", setting("page", page)
         if dial := DIALS.get(page, "k"):
             yield f"{page}: step", statistics.median(setting(dial, value) for value in (6, 7, 8))

@@ -1,6 +1,6 @@
 """The scan, the kd-tree, and what algorithm="auto" makes of them, beside scikit-learn.
 
-    uv run python benchmarks/search.py [FEATURES]
+    uv run --group bench python benchmarks/search.py [FEATURES]
 
 Each time is one fit and one predict on Gaussian points.
 """

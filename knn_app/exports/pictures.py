@@ -47,7 +47,7 @@ def for_a_slide(
             "traceorder": "normal",
         },
         "title": {
-            "text": say(f"title.{_subject(name, layout)}"),
+            "text": say.first(f"title.{_subject(name, layout)}", f"page.{settings.page}"),
             "xref": "paper",
             "x": 0,
             "y": 1 - 16 / size["height"],

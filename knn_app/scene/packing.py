@@ -31,7 +31,8 @@ class Digits(NamedTuple):
 def packable(table: Floats) -> Bools:
     """Which rows have few enough digits."""
     scale = 10**_MOST_DECIMALS
-    return np.all((np.abs(table) < _LARGEST) & (np.round(table * scale) / scale == table), axis=1)
+    short = (np.abs(table) < _LARGEST) & (np.round(table * scale) / scale == table)
+    return np.asarray(short.all(axis=1))
 
 
 def pack(table: Floats) -> tuple[list[Digits], bytes]:

@@ -22,6 +22,10 @@ class Catalogue:
         singular = self.entries.get(f"{key}_one") if values.get("count") == 1 else None
         return (singular or self.entries[key]).format(**values)
 
+    def first(self, *keys: str) -> str:
+        """The text of the first of these keys that has one."""
+        return self(next(key for key in keys if key in self.entries))
+
     def list(self, items: list[str]) -> str:
         """A, B and C"""
         head = self("words.comma").join(items[:-1])
