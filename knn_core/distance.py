@@ -36,8 +36,8 @@ def distance(a: Columns, b: Columns, p: float) -> Floats:
         return reduce(np.maximum, powers.gaps_between(a, b))
     if not powers.can_multiply_out(p):
         return powers.in_units_of_largest_gap(list(powers.gaps_between(a, b)), p)
-    total = reduce(np.add, (powers.whole_power(x - y, int(p)) for x, y in zip(a, b, strict=True)))
-    return powers.mend_extremes(powers.root(total, p), total, a, b, p)
+    total = powers.add_up(powers.whole_power(x - y, int(p)) for x, y in zip(a, b, strict=True))
+    return powers.root_of_sum(total, a, b, p)
 
 
 def unit_ball(p: float, corners: int = 256) -> Floats:

@@ -55,10 +55,15 @@ def elect(tally: Floats, labels: Ints, ties: str) -> Ballot:
     A tie goes to the tied class that holds the nearest neighbour (`ties="nearest"`),
     or to the tied class with the lowest number (`ties="first"`).
     """
-    leaders = tally >= tally.max(axis=0) * (1 - _EQUAL_WITHIN)
+    leaders = leading(tally)
     ballot = Ballot(tally, leaders, winners=first_true(leaders))
     if ties == "nearest":
         tied = np.flatnonzero(ballot.tied)
         votes_for_a_leader = leaders[labels[tied], tied[:, None]]
         ballot.winners[tied] = labels[tied, votes_for_a_leader.argmax(axis=1)]
     return ballot
+
+
+def leading(tally: Floats) -> Bools:
+    """(classes, m): which classes have the most votes."""
+    return np.asarray(tally >= tally.max(axis=0) * (1 - _EQUAL_WITHIN))

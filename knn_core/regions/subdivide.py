@@ -105,7 +105,7 @@ class _Painter:
     def _classify_pixels(self, cells: Cells) -> None:
         size, grid, rules = cells.size, self._grid, self._rules
         steps = np.arange(size)[:, None]
-        for group, positions, padding in self._groups(cells, size**2, 2 * BATCH):
+        for group, positions, padding in self._groups(cells, size**2, BATCH):
             # Arrays are (width, size, size, cells), as NumPy is quickest along a long last axis.
             rows = cells.candidates.take(positions.T)[:, None, None]
             down, across = cells.down[group], cells.across[group]

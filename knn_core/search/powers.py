@@ -41,8 +41,20 @@ def whole_power(x: Floats, p: int) -> Floats:
     return even if odd is None else np.multiply(even, odd, out=even)
 
 
-def root(total: Floats, p: float) -> Floats:
-    return np.cbrt(total) if p == 3 else np.sqrt(total) if p == 2 else np.power(total, 1 / p)
+def add_up(terms: Iterator[Floats]) -> Floats:
+    """The sum, written over the first term if it fits: new memory costs more than adding does."""
+    total = next(terms)
+    for term in terms:
+        total = np.add(total, term, out=total if total.shape == term.shape else None)
+        del term  # so that the next can have its memory
+    return total
+
+
+def _root(total: Floats, p: float) -> Floats:
+    """Overwrites `total`."""
+    if p in (2, 3):
+        return np.sqrt(total, out=total) if p == 2 else np.cbrt(total, out=total)
+    return np.power(total, 1 / p, out=total)
 
 
 def in_units_of_largest_gap(gaps: list[Floats], p: float) -> Floats:
@@ -55,15 +67,22 @@ def in_units_of_largest_gap(gaps: list[Floats], p: float) -> Floats:
     total = np.ones_like(largest)
     for gap in others:
         total += np.power(np.fmin(gap / largest, 1), p)  # fmin reads 0/0 as 1
-    return largest * root(total, p)
+    return largest * _root(total, p)
 
 
-def mend_extremes(result: Floats, total: Floats, a: Columns, b: Columns, p: float) -> Floats:
-    """A float holds whole numbers exactly only below 2⁵³, and loses digits when close to 0."""
-    if total.size and (total.min() < 1e-290 or total.max() >= 2.0**53):
-        unsafe = (total < 1e-290) | (total >= 2.0**53)
-        gaps = [np.broadcast_to(gap, total.shape)[unsafe] for gap in gaps_between(a, b)]
-        result[unsafe] = _at_extremes(gaps, total[unsafe], p)
+def root_of_sum(total: Floats, a: Columns, b: Columns, p: float) -> Floats:
+    """The distances whose sums of powers are `total`, which is overwritten.
+
+    A float holds whole numbers exactly only below 2⁵³, and loses digits when close to 0.
+    """
+    if not total.size or (total.min() >= 1e-290 and total.max() < 2.0**53):
+        return _root(total, p)
+    unsafe = np.unravel_index(np.flatnonzero((total < 1e-290) | (total >= 2.0**53)), total.shape)
+    starts, ends = ([np.broadcast_to(x, total.shape)[unsafe] for x in side] for side in (a, b))
+    gaps = list(gaps_between(starts, ends))
+    mended = _at_extremes(gaps, total[unsafe], p)
+    result = _root(total, p)
+    result[unsafe] = mended
     return result
 
 
@@ -77,7 +96,7 @@ def _at_extremes(gaps: list[Floats], total: Floats, p: float) -> Floats:
     # Below 2¹⁰⁴ the two overlap by enough to be put together.
     low = reduce(np.add, (gap[whole].astype(np.uint64) ** int(p) for gap in gaps))
     high = np.round((total[whole] - low) / 2.0**64)
-    result[whole] = root(high * 2.0**64 + low, p)
+    result[whole] = _root(high * 2.0**64 + low, p)
     return result
 
 

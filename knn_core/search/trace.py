@@ -56,12 +56,13 @@ class _RecordingBall(textbook.Ball):
         self.steps: list[Step] = []
         self._log: list[Found] = []
         self._distance_to = _ruler(points, query, p)
-        self._far_sides: dict[int, Node | None] = {}
+        self._beyond: dict[int, tuple[float, Node | None]] = {}  # by row: gap and far child
 
     def sides(self, node: Any) -> tuple[Any, Any]:
-        near, far = cast(tuple[Node | None, Node | None], super().sides(node))
-        self._far_sides[node.index] = far
-        self._record("descend", node, node.index, self.gap(node), near)
+        near, far = cast("tuple[Node | None, Node | None]", super().sides(node))
+        row, gap = node.index, self.gap(node)
+        self._beyond[row] = gap, far
+        self._record("descend", node, row, gap, near)
         return near, far
 
     def measure(self, node: Any) -> None:
@@ -73,8 +74,8 @@ class _RecordingBall(textbook.Ball):
             self._record("measure", node, row, found[0], None)
 
     def reaches(self, node: Any) -> bool:
-        crosses, far = super().reaches(node), self._far_sides[node.index]
-        self._record("cross" if crosses else "prune", node, node.index, self.gap(node), far)
+        crosses, row = super().reaches(node), node.index
+        self._record("cross" if crosses else "prune", node, row, *self._beyond[row])
         return crosses
 
     def _record(self, action: Action, node: Node, row: int, gap: float, child: Node | None) -> None:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knn_core import checks
-from knn_core.arrays import BATCH, Floats, Ints, batches
+from knn_core.arrays import Floats, Ints, batches
 from knn_core.classifier import KNNClassifier
 from knn_core.selection.folds import stratified_folds
 from knn_core.selection.running_vote import elect_at_every_k
@@ -143,7 +143,7 @@ def error_by_k(
     ks, points = model.voters(), model.features_.as_queries(queries)
     checks.check_count("The number of queries", len(points))
     truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
-    for batch in batches(len(points), ks * len(model.classes_), 8 * BATCH):
+    for batch in batches(len(points), ks):
         predicted = model.classes_[_winners(model, *model.kneighbors(points[batch]))]
         wrong += (predicted != truth[batch, None]).sum(axis=0)
         progress(min(1, batch.stop / len(points)))
@@ -187,7 +187,7 @@ def _search_once(model: KNNClassifier, points: Floats, fold_of: Ints, ks: int) -
     while len(waiting):
         model.set_params(k=ks + spare)
         short = []
-        for batch in batches(len(waiting), model.k * len(model.classes_), 8 * BATCH):
+        for batch in batches(len(waiting), model.k):
             asked = waiting[batch]
             distances, rows = model.kneighbors(points[asked])
             other_fold = fold_of[rows] != fold_of[asked, None]
@@ -209,7 +209,7 @@ def _search_fold_by_fold(
     for fold in range(fold_of.max() + 1):
         held, others = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
         without = KNNClassifier(**model.get_params()).fit(points[others], model.labels_[others])
-        for batch in batches(len(held), ks * len(model.classes_), 8 * BATCH):
+        for batch in batches(len(held), ks):
             distances, rows = without.kneighbors(points[held[batch]])
             yield held[batch], model.kneighbors(points[held[batch]]), (distances, others[rows])
 
