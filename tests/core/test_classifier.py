@@ -109,6 +109,18 @@ def test_renaming_classes_never_changes_the_winner(weights):
     assert (names[model.fit(X, y).predict(Q)] == model.fit(X, names[y]).predict(Q)).all()
 
 
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("ties", ["nearest", "first"])
+@pytest.mark.parametrize(("k", "queries"), [(1, 50), (4, 50), (60, 9000)])
+def test_predictions_in_batches_are_those_of_one_ballot(weights, ties, k, queries):
+    rng = np.random.default_rng(k)
+    X, Q = np.split(awkward_points("whole", rng, 80 + queries), [80])
+    model = KNNClassifier(k, weights=weights, ties=ties).fit(X, rng.choice([7, -1, 42], 80))
+    ballot = model.ballot(Q)
+    np.testing.assert_array_equal(model.predict(Q), model.classes_[ballot.winners])
+    np.testing.assert_array_equal(model.predict_proba(Q), ballot.shares.T)
+
+
 def test_changing_the_callers_array_does_not_change_the_model():
     X = np.array([[0.0], [10.0]])
     model, tree = KNNClassifier(1).fit(X, [0, 1]), KDTree(X)

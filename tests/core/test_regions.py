@@ -14,13 +14,14 @@ def pixels(xs, ys):
     return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
 
-def assert_equals_predict(model, xs, ys, shades=0):
+def assert_equals_predict(model, xs, ys, shades=0, ballot=None):
     found = decision_regions(model, xs, ys, shades)
     assert found.labels.shape == found.tied.shape == found.shade.shape == (len(ys), len(xs))
-    shares = model.predict_proba(pixels(xs, ys))
+    ballot = ballot or model.ballot(pixels(xs, ys))  # `predict` and `predict_proba` in one search
+    shares = ballot.shares.T
     best = shares.max(axis=1)
     tied = np.isclose(shares, best[:, None], rtol=1e-12, atol=0).sum(axis=1) > 1
-    assert (model.classes_[found.labels.ravel()] == model.predict(pixels(xs, ys))).all()
+    assert (found.labels.ravel() == ballot.winners).all()
     assert (found.tied.ravel() == tied).all()
     assert (found.shade.ravel() == np.floor(best * shades + 1e-9)).all()
 
@@ -136,13 +137,17 @@ def test_regions_that_start_from_a_tree_equal_predict(whole, k, p, weights):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("p", [1, 2, 2.5, 40, math.inf])
-@pytest.mark.parametrize(("k", "weights"), [(1, "uniform"), (4, "uniform"), (3, "distance")])
-def test_awkward_points_from_a_tree_equal_predict(kind, p, k, weights):
-    rng = np.random.default_rng(k)
+def test_awkward_points_from_a_tree_equal_predict(kind, p):
+    rng = np.random.default_rng(int(min(p, 99) * 2))
     X = awkward_points(kind, rng, 600)
     y = (X[:, 0] > 0) + (rng.random(600) < 0.1)  # so that some cells hold one class alone
-    model = KNNClassifier(k, p, weights, algorithm="scan").fit(X, y.astype(int) + (X[:, 1] > 2))
-    assert_equals_predict(model, np.arange(-70, 71) / 16, np.arange(-60, 41) / 8, shades=10)
+    y, xs, ys = y.astype(int) + (X[:, 1] > 2), np.arange(-70, 71) / 16, np.arange(-60, 41) / 8
+    # The scan takes most of the time, and one serves every k.
+    distances, rows = KNNClassifier(4, p, algorithm="scan").fit(X, y).kneighbors(pixels(xs, ys))
+    for k, weights in [(1, "uniform"), (4, "uniform"), (3, "distance")]:
+        model = KNNClassifier(k, p, weights).fit(X, y)
+        ballot = model._vote(distances[:, :k], rows[:, :k])
+        assert_equals_predict(model, xs, ys, shades=10, ballot=ballot)
 
 
 def test_a_budget_stops_the_work():
