@@ -1,6 +1,6 @@
 """decision_regions against its peers on the same 600 × 600 grid.
 
-    uv run --group bench python benchmarks/regions.py [--large] [--weights distance] [--shades 10] [--seed N]
+    python benchmarks/regions.py [--large] [--weights distance] [--shades 10] [--seed N]
 
 Each time includes fitting, and is the best of a few runs. Every pixel is compared as well. The
 fastest peer is the faster of pykdtree (p = 2 only) and SciPy's cKDTree, on all cores, plus a vote.

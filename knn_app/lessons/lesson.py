@@ -73,6 +73,8 @@ class Step:
     checks: list[str]  # conditions that the words rely on
     goals: list[Claim]  # scored on whatever the student has drawn
     draws: bool  # the step asks for drawing, so the tools show even while presenting
+    shown: frozenset[str] | None  # of the CONTROLS; None for all of them
+    shown_after: frozenset[str]  # those that join them once the student has answered
 
     def sets(self, scene: Scene) -> bool:
         """Whether the scene's points are this step's, and not the student's."""

@@ -25,6 +25,16 @@ class Place:
     def scene(self, visitor: Settings) -> Scene:
         return (self.step.after if self.revealed else self.step.before).scene.for_visitor(visitor)
 
+    @property
+    def is_the_end(self) -> bool:
+        waits = (self.step.ask or self.step.goals) and not self.revealed
+        return self.part == len(self.lesson.steps) and not waits
+
+    def shows(self, control: str) -> bool:
+        step = self.step
+        answered = self.revealed and control in step.shown_after
+        return step.shown is None or control in step.shown or answered
+
     def before(self, lessons: Mapping[str, Lesson]) -> "Place | None":
         """Where Page Down came from."""
         if self.revealed:

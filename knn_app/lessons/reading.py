@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from knn_app.lessons.controls import CONTROLS
 from knn_app.lessons.facts import Unknown
 from knn_app.lessons.fields import LessonError, check_names, flag_in, list_in, naming, text_in
 from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
@@ -40,6 +41,8 @@ _STEP_FIELDS = (
     "check",
     "goals",
     "draw",
+    "show",
+    "reveal_show",
 )
 
 
@@ -114,7 +117,16 @@ def _step(fields: dict[str, Any]) -> Step:
         checks=list_in(fields, "check", str),
         goals=goals,
         draws=flag_in(fields, "draw") or bool(goals),
+        shown=_controls(fields, "show") if "show" in fields else None,
+        shown_after=_controls(fields, "reveal_show"),
     )
+
+
+def _controls(fields: dict[str, Any], name: str) -> frozenset[str]:
+    listed = list_in(fields, name, str)
+    if strange := [each for each in listed if each not in CONTROLS]:
+        raise LessonError(f"{name}: there is no “{strange[0]}”. There are {', '.join(CONTROLS)}")
+    return frozenset(listed)
 
 
 def _revealed(fields: dict[str, Any], start: dict[str, str]) -> Scene:

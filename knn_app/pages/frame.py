@@ -109,6 +109,7 @@ class Frame:
             settings=self.settings,
             view=self.view,
             workspace=self.workspace,
+            shows=self.workspace.shows,
             names=self.names,
             **_colours(self.view.dark),
             titles=class_titles(self.scene, self.say),

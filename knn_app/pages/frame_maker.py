@@ -16,6 +16,7 @@ from knn_app.problems import Problem
 from knn_app.scene.links import Fault
 from knn_app.session.workspace import KEPT, Workspace
 from knn_app.settings import PAGES
+from knn_app.text import glossary
 from knn_app.wording.notices import notices
 
 _memos = Memos(most=80, seconds=300)
@@ -46,6 +47,8 @@ class FrameMaker:
         kept = workspace.earlier.drawings[:1] if KEPT in told else []
         around = {
             "about": _about(frame),
+            "preferences": vars(workspace.preferences),
+            "glossary": glossary(frame.settings.lang),
             "sidebar": sidebar(frame),
             "lesson": lesson_card.card(frame),
             "panel": panels.panel(frame, self._addresses),

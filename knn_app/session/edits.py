@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from knn_app import settings
 from knn_app.scene.datasets import Spot
 from knn_app.scene.pen import TOOLS, Stroke, spot, spots
+from knn_app.session.preferences import Preferences
 from knn_app.session.snapshot import Snapshot
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, RECIPE, Number
 from knn_core.checks import check_between
@@ -28,6 +29,13 @@ class Resume:
 
     locale: str
     snapshot: Snapshot | None = None
+    preferences: Preferences | None = None
+
+
+@dataclass(frozen=True)
+class Prefer:
+    name: str
+    value: str
 
 
 @dataclass(frozen=True)
@@ -195,7 +203,7 @@ ToolEdit = ChooseTool | ChooseClass
 ViewEdit = ToolEdit | Look | Measure | Point | Panel | ChooseAddress | Download | Theme
 LessonEdit = GoToStep | Guess | LeaveLesson
 SceneEdit = Set | Nudge | Query | Stroke | Command | Reopen
-Edit = Resume | Follow | SceneEdit | LessonEdit | TableEdit | ViewEdit
+Edit = Resume | Prefer | Follow | SceneEdit | LessonEdit | TableEdit | ViewEdit
 
 
 class Kind(NamedTuple):
@@ -210,6 +218,7 @@ KINDS = {
     "resume": Kind(Resume, stored=False, passive=True),
     "follow": Kind(Follow, interrupts=True),
     "set": Kind(Set, interrupts=("page", "weights", "ties", *RECIPE)),
+    "prefer": Kind(Prefer, passive=True),
     "nudge": Kind(Nudge),
     "query": Kind(Query),
     **dict.fromkeys(TOOLS, Kind(Stroke)),
@@ -302,5 +311,6 @@ _FIELDS: dict[str, Callable[[Any], object]] = {
     "unit": _within(1e-30, 1000 * MAX_COORDINATE),
     "size": _size,
     "density": _within(0.01, 100),
+    "preferences": Preferences.parse,
     "snapshot": Snapshot.parse,
 }

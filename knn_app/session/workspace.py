@@ -19,6 +19,7 @@ from knn_app.scene.scene_files import looks_like_a_scene, read_scene
 from knn_app.scene.viewport import Window
 from knn_app.session import edits
 from knn_app.session.earlier import Earlier
+from knn_app.session.preferences import Preferences
 from knn_app.session.snapshot import Snapshot, StoredHistory
 from knn_app.session.tables import Tables
 from knn_app.session.view import View
@@ -39,6 +40,7 @@ class Workspace:
         self.outside: History | None = None  # the work that waits during a lesson
         self.earlier, self.tables, self.pen = Earlier(), Tables(), Pen()
         self.view = View(self._first_window())
+        self.preferences = Preferences()
         self.unstored = False  # the tab cannot store its snapshot, and the visitor is to be told
 
     @property
@@ -56,8 +58,14 @@ class Workspace:
     @property
     def tool(self) -> str | None:
         """None while the tools are out of sight, so that no hidden tool is ever in use."""
-        asked = self.place.step.draws if self.place else self.scene.settings.data == "blank"
-        return self.view.tool or ("add" if asked or not self.scene.settings.present else None)
+        step, settings = self.place and self.place.step, self.scene.settings
+        asked = step.draws if step else settings.data == "blank"
+        pared = settings.present or (step and step.shown is not None)
+        return self.view.tool or ("add" if asked or not pared else None)
+
+    def shows(self, control: str) -> bool:
+        """Whether the page is to have this one of a lesson's CONTROLS."""
+        return not self.place or self.place.shows(control)
 
     @property
     def at_rest(self) -> bool:
@@ -91,11 +99,15 @@ class Workspace:
                 self._reopen(key)
             case edits.GoToStep() | edits.Guess() | edits.LeaveLesson():
                 self._teach(edit)
+                self.preferences = self.preferences.after(self.place)
             case edits.Upload() | edits.ChooseColumn() | edits.Reread():
                 self._use_file(edit)
             case edits.Follow(link, small):
                 self._follow(link, small)
-            case edits.Resume(locale, snapshot):
+            case edits.Prefer(name, value):
+                self.preferences = self.preferences.with_value(name, value)
+            case edits.Resume(locale, snapshot, preferences):
+                self.preferences = preferences or self.preferences
                 self._resume(locale, snapshot)
             case _:
                 self.view.apply(edit)
@@ -215,8 +227,7 @@ class Workspace:
         scene = begun.scene.for_visitor(visitor) if begun and resumes else place.scene(visitor)
         with self._switching(tell=bool(self.place)):
             self._enter(Work(place, scene))
-        if visitor.present:
-            self.view.tool = None
+        self.view.tool = None
 
     def _reopen(self, key: str) -> None:
         self.view.panel, self.notices = edits.Panel(), []

@@ -33,3 +33,11 @@ class Catalogue:
 
 
 catalogue = cache(Catalogue)
+
+
+@cache
+def glossary(lang: str) -> dict[str, tuple[str, str]]:
+    """By name: each term as it is written, and its definition."""
+    entries = catalogue(lang).entries
+    names = (key.removeprefix("term.") for key in entries if key.startswith("term."))
+    return {name: (entries[f"term.{name}"], entries[f"definition.{name}"]) for name in names}

@@ -8,6 +8,7 @@ import { Display } from "./display.js";
 import { all, make } from "./dom.js";
 import { Figures } from "./figures.js";
 import { Files } from "./files.js";
+import { Glossary } from "./glossary.js";
 import { patch } from "./patch.js";
 import { Player } from "./player.js";
 import { Status } from "./status.js";
@@ -58,6 +59,7 @@ export async function mount(element, transport, { start = null, onScene } = {}) 
   });
   const status = new Status(root, words);
   const display = new Display(root, channel, Boolean(start));
+  new Glossary(root, channel);
   const files = new Files(root, channel);
   const player = new Player(root, channel);
   /** @type {Controls} */

@@ -14,6 +14,7 @@ import { randomName } from "./channel.js";
  */
 
 const NAME = "knn-lab-work";
+const PREFERENCES = "knn-lab-preferences"; // these outlive the tab
 const SETTLE_MS = 350; // browsers limit how often the address may change
 const SMALL = "(max-width: 699px), (max-height: 449px)";
 
@@ -28,6 +29,7 @@ export class TabStorage {
   snapshot = null;
   /** @type {string | undefined} */
   wantedAddress;
+  preferences = read(() => localStorage, PREFERENCES);
   addresses = [here()];
   told = "";
   timer = 0;
@@ -68,12 +70,13 @@ export class TabStorage {
 
   /** @returns {Edit} */
   resumption() {
-    return { op: "resume", locale: navigator.language, snapshot: this.snapshot };
+    return { op: "resume", locale: navigator.language, snapshot: this.snapshot, preferences: this.preferences };
   }
 
   // Takes up the stored snapshot, and returns the edits that are to follow it.
   unfinished() {
-    const stored = this.read();
+    /** @type {Stored | null} */
+    const stored = read(() => sessionStorage, this.key);
     if (!stored) return this.startAfresh();
     this.snapshot = stored.snapshot;
     const known = this.start || entryState();
@@ -105,6 +108,8 @@ export class TabStorage {
 
   /** @param {Parts} parts */
   take(parts) {
+    if (parts.preferences !== this.preferences) write(() => localStorage, PREFERENCES, parts.preferences);
+    this.preferences = parts.preferences;
     if (!parts.snapshot) return;
     const first = this.wantedAddress === undefined;
     this.snapshot = Object.fromEntries(Object.entries(parts).filter(([name]) => name.startsWith("snapshot")));
@@ -125,15 +130,10 @@ export class TabStorage {
     if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
     this.addresses = [...(leaving ? this.addresses.slice(-2) : []), here()];
     const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
-    try {
-      sessionStorage.removeItem(this.key); // if the new one does not fit, the old one must not be taken up
-      sessionStorage.setItem(this.key, JSON.stringify({ entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits }));
-      return true;
-    } catch {
-      if (!this.warned) this.channel.send({ op: "unstored" });
-      this.warned = true;
-      return false;
-    }
+    const stored = write(() => sessionStorage, this.key, { entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits });
+    if (!stored && !this.warned) this.channel.send({ op: "unstored" });
+    this.warned ||= !stored;
+    return stored;
   }
 
   /**
@@ -151,13 +151,27 @@ export class TabStorage {
     const state = { key: this.key, entry: this.entry, link: link === this.wantedAddress ? null : link };
     history.replaceState({ ...history.state, [NAME]: state }, "", `?${[embedding, this.wantedAddress].join("&").replace(/^&/, "")}`);
   }
+}
 
-  /** @returns {Stored | null} */
-  read() {
-    try {
-      return JSON.parse(sessionStorage.getItem(this.key) ?? "null");
-    } catch {
-      return null; // the browser is set to refuse site data
-    }
+/** @type {(storage: () => Storage, key: string) => any} */
+function read(storage, key) {
+  try {
+    return JSON.parse(storage().getItem(key) ?? "null");
+  } catch {
+    return null; // the browser is set to refuse site data
+  }
+}
+
+/**
+ * Says whether the browser took it.
+ * @type {(storage: () => Storage, key: string, value: unknown) => boolean}
+ */
+function write(storage, key, value) {
+  try {
+    storage().removeItem(key); // if the new value does not fit, the old one must not be taken up
+    storage().setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
   }
 }

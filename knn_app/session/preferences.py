@@ -1,0 +1,34 @@
+"""What a browser remembers from one day to the next: its choices, and the lessons it has done."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from knn_app.lessons.place import Place
+
+CHOICES = {"theme": ("host", "light", "dark"), "introduced": ("0", "1"), "snap": ("0", "1")}
+_MOST_LESSONS = 500
+
+
+@dataclass(frozen=True)
+class Preferences:
+    theme: str = "host"  # which in turn follows the system
+    introduced: str = "0"  # the first screen's introduction has been closed
+    snap: str = "0"  # points are placed on whole numbers
+    finished: tuple[str, ...] = ()  # names of lessons
+
+    @classmethod
+    def parse(cls, stored: Any) -> Self:
+        """Another release may have stored these, so whatever is not known is passed over."""
+        given = stored if isinstance(stored, dict) else {}
+        known = {name: given[name] for name in CHOICES if given.get(name) in CHOICES[name]}
+        names = given["finished"] if isinstance(given.get("finished"), list) else []
+        return cls(**known, finished=tuple(map(str, names[:_MOST_LESSONS])))
+
+    def with_value(self, name: str, value: str) -> Self:
+        return self.parse(vars(self) | {name: value, "finished": list(self.finished)})
+
+    def after(self, place: Place | None) -> Self:
+        """With a tick for the lesson, if this is its end."""
+        if not place or not place.is_the_end or place.lesson.name in self.finished:
+            return self
+        return replace(self, finished=(*self.finished, place.lesson.name))
