@@ -1,8 +1,8 @@
 """Could a result be luck? The two tests on which every verdict about k and p rests.
 
 The lowest of many errors flatters, so it is set against the lowest that the same search finds when
-the labels are shuffled. Few points are really shuffled. For more, a formula gives the same answer
-without the wait.
+the labels are shuffled. A formula gives that chance at once. Where it leaves doubt, as it does on
+few points, the labels are really shuffled.
 """
 
 import math
@@ -20,8 +20,7 @@ from knn_core.selection import elect_at_every_k
 from knn_core.vote import weigh
 
 _LUCKY = 0.05  # a result is luck if shuffled labels do as well more often than this
-_MOST_SHUFFLED = 60  # points
-_IN_DOUBT = 0.02, 0.5  # outside these chances, the formula settles it even for few points
+_MOST_SHUFFLED = 80  # points
 _ROUNDS, _SHUFFLES = 8, 25  # in each round
 _MEASURABLE = 0.025  # the chance of a lead of two standard errors
 
@@ -34,7 +33,8 @@ def is_luck(curve: ErrorCurve, points: Points, tried: Sequence[Rules]) -> bool:
         return True
     # Other values of p find mostly the same neighbours, so six are worth about two and a half.
     chance = math.sqrt(len(tried)) * _chance_of_as_many_right(right, sizes, len(curve.k))
-    if len(points) <= _MOST_SHUFFLED and _IN_DOUBT[0] < chance < _IN_DOUBT[1]:
+    # The fewer the points, the more the formula overstates that chance.
+    if len(points) <= _MOST_SHUFFLED and _LUCKY < chance < min(0.5, 13 / len(points)):
         return _shuffles_do_as_well(lowest, curve, points, tried)
     return chance > _LUCKY
 

@@ -31,6 +31,7 @@ def called_luck(X, y, tried=(RULES,), folds=10):
         ((5, 5, 5), [RULES], "loo"),
         ((20, 20), [RULES._replace(weights="distance")], 10),
         ((10, 10), [RULES._replace(p=p) for p in GRID_P], 10),
+        ((21, 21), [RULES], "loo"),
         ((56, 24), [RULES], 10),
         ((14,) * 5, [RULES], 10),
         ((60, 60), [RULES], 10),
