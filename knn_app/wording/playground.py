@@ -20,7 +20,7 @@ def caption(scene: Scene, results: Results, axes: list[str], say: Catalogue) -> 
     tied = hatched_share(results)
     if tied == 1 and point != "everyone_tied":
         sentences.append(say("caption.all_tied"))
-    elif uneven := lopsided(scene):
+    if uneven := lopsided(scene):
         wide, narrow, times = axes[uneven.wide], axes[1 - uneven.wide], f"{uneven.times:,.0f}"
         sentences.append(say("caption.lopsided", wide=wide, narrow=narrow, times=times))
     elif 0 < tied < 1:
