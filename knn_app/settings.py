@@ -62,7 +62,7 @@ class Number:
     def parse(self, text: str) -> float:
         # A comma in a whole number could be a thousands separator, so there it is not guessed at.
         marks = "[。．]" if self.whole else "[。．,，]"
-        value = float(re.sub(marks, ".", text).replace("∞", "inf"))
+        value = float(re.sub(marks, ".", text).replace("∞", "inf").replace("−", "-"))
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
             raise ValueError(text)
         return int(value) if self.whole else value

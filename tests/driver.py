@@ -32,6 +32,12 @@ SCREEN_PIXELS = """%s.map(([x, y]) => {
     return [box.x + zoom * (xaxis._offset + xaxis.l2p(x)),
             box.y + zoom * (yaxis._offset + yaxis.l2p(y))];
 })"""
+OPENER = """(control) => {
+    if (control.closest(".knn-sidebar")?.checkVisibility() === false)
+        return document.querySelector(".knn-opener");
+    return control.closest("details:not([open])")?.querySelector("summary")
+        ?? control.closest(".knn-tools")?.querySelector("button");
+}"""
 PATIENCE_MS = 60_000  # a busy machine makes a test slower, and must not fail it
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -166,13 +172,27 @@ class Lab:
             self.page.mouse.up(button=button)
 
     def choose(self, name, value):
-        self.page.locator(f'input[name="{name}"][value="{value}"]').check()
+        self.reach(self.page.locator(f'input[name="{name}"][value="{value}"]')).check()
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        named = self.page.get_by_role("button", name=name, exact=True)
+        if not named.count():
+            self.wait()
+            self.reach(self.page.get_by_role("button", name=name, exact=True, include_hidden=True))
+        named.click()
 
-    def unfold(self, title):
-        self.page.locator("summary").filter(has_text=title).click()
+    def switch(self, label):
+        return self.reach(self.page.get_by_label(label, exact=True))
+
+    def reach(self, control):
+        """Unfolds whatever hides the control, by clicking as a visitor would."""
+        self.wait()
+        while not control.first.is_visible():
+            opener = control.first.evaluate_handle(OPENER).as_element()
+            assert opener, f"nothing unfolds {control}"
+            opener.click()
+            self.wait()
+        return control
 
     def slider(self, name):
         return self.page.locator(f'input[type=range][name="{name}"]')

@@ -17,6 +17,7 @@ from knn_app.scene.viewport import Viewport, Window
 from knn_app.session.workspace import Workspace
 from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
 from knn_app.text import catalogue, numbers
+from knn_app.wording.arithmetic import arithmetic
 from knn_app.wording.vote import class_names, class_titles
 from knn_core.selection import Progress
 
@@ -38,6 +39,7 @@ templates.globals |= {
     "log": np.log,
 }
 templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
+templates.filters |= {"precision": numbers.Precision.of, "arithmetic": arithmetic}
 
 
 @cache

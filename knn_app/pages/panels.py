@@ -12,6 +12,7 @@ from knn_app.pages import lesson_card, sharing
 from knn_app.pages.frame import Frame
 from knn_app.pages.listing import listing
 from knn_app.session.earlier import MOST_DRAWINGS
+from knn_app.text import glossary
 
 
 def panel(frame: Frame, addresses: sharing.FindAddresses) -> str:
@@ -21,6 +22,7 @@ def panel(frame: Frame, addresses: sharing.FindAddresses) -> str:
         "share": partial(_share, addresses=addresses),
         "drawings": _drawings,
         "code": lambda frame: listing(frame.settings.page),
+        "glossary": lambda frame: {"terms": glossary(frame.settings.lang).values()},
         "keys": lambda frame: {},
     }
     name = frame.view.panel.name

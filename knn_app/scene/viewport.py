@@ -95,6 +95,12 @@ class Viewport:
         """Image pixels to a CSS pixel for a picture as sharp as the screen can show."""
         return min(self.screen.density, float(np.sqrt(_MOST_PIXELS / self.screen.plot_size.prod())))
 
+    def pixel_of(self, spot: Spot) -> list[int]:
+        """From the figure's top left corner."""
+        (left, _), (_, top) = self.corners
+        x, y = np.array([spot[0] - left, top - spot[1]]) / self.pixel
+        return [round(self.screen.margin.l + x), round(self.screen.margin.t + y)]
+
     def shows(self, spots: Floats) -> bool:
         low, high = self.corners
         return bool(((low <= spots) & (spots <= high)).all())

@@ -84,6 +84,14 @@ class Query:
 
 
 @dataclass(frozen=True)
+class TypeQuery:
+    """One coordinate of the active query."""
+
+    name: str  # x or y
+    value: str
+
+
+@dataclass(frozen=True)
 class Command:
     """An edit that its name says all about."""
 
@@ -145,6 +153,11 @@ class ChooseClass:
 
 
 @dataclass(frozen=True)
+class Snap:
+    value: str  # 1 places points and queries on whole numbers
+
+
+@dataclass(frozen=True)
 class Look:
     """A pan or a zoom."""
 
@@ -199,10 +212,10 @@ class Theme:
 
 
 TableEdit = Upload | ChooseColumn | Reread
-ToolEdit = ChooseTool | ChooseClass
+ToolEdit = ChooseTool | ChooseClass | Snap
 ViewEdit = ToolEdit | Look | Measure | Point | Panel | ChooseAddress | Download | Theme
 LessonEdit = GoToStep | Guess | LeaveLesson
-SceneEdit = Set | Nudge | Query | Stroke | Command | Reopen
+SceneEdit = Set | Nudge | Query | TypeQuery | Stroke | Command | Reopen
 Edit = Resume | Prefer | Follow | SceneEdit | LessonEdit | TableEdit | ViewEdit
 
 
@@ -220,6 +233,7 @@ KINDS = {
     "set": Kind(Set, interrupts=("page", "weights", "ties", *RECIPE)),
     "prefer": Kind(Prefer, passive=True),
     "nudge": Kind(Nudge),
+    "type_query": Kind(TypeQuery),
     "query": Kind(Query),
     **dict.fromkeys(TOOLS, Kind(Stroke)),
     "clear": Kind(Command),
@@ -236,6 +250,8 @@ KINDS = {
     "download": Kind(Download, stored=False, alone=True),
     "tool": Kind(ChooseTool),
     "class": Kind(ChooseClass),
+    "snap": Kind(Snap),
+    "skip": Kind(Command),
     "view": Kind(Look, passive=True),
     "fit": Kind(Command, passive=True),
     "screen": Kind(Measure, stored=False, passive=True),

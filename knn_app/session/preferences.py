@@ -5,15 +5,17 @@ from typing import Any, Self
 
 from knn_app.lessons.place import Place
 
-CHOICES = {"theme": ("host", "light", "dark"), "introduced": ("0", "1"), "snap": ("0", "1")}
+_UNFOLDED = ("all_tools", "options", "neighbours")
+CHOICES = {"theme": ("host", "light", "dark")} | dict.fromkeys(_UNFOLDED, ("0", "1"))
 _MOST_LESSONS = 500
 
 
 @dataclass(frozen=True)
 class Preferences:
     theme: str = "host"  # which in turn follows the system
-    introduced: str = "0"  # the first screen's introduction has been closed
-    snap: str = "0"  # points are placed on whole numbers
+    all_tools: str = "0"
+    options: str = "0"
+    neighbours: str = "0"
     finished: tuple[str, ...] = ()  # names of lessons
 
     @classmethod

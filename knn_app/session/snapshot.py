@@ -15,6 +15,7 @@ from knn_app.scene.pen import TOOLS, spot
 from knn_app.session.earlier import MOST_DRAWINGS
 from knn_app.settings import MAX_CLASSES
 
+SWITCHES = ("snap", "introducing", "nudging")
 _MOST_STEPS = 30  # of undo, and of redo
 _MOST_POINTS = 40_000  # in those steps, so that a refresh stays quick
 
@@ -44,6 +45,7 @@ class Snapshot:
     tool: str | None
     label: int
     guess: int | None
+    switches: list[str]  # those of the view's SWITCHES that are on
 
     def to_parts(self) -> dict[str, Any]:
         """Parts of a frame. The browser stores those whose names start so, and sends them back."""
@@ -90,6 +92,7 @@ class Snapshot:
             tool=TOOLS[TOOLS.index(stored["tool"])] if stored["tool"] else None,
             label=range(MAX_CLASSES)[stored["label"]],
             guess=None if stored["guess"] is None else int(stored["guess"]),
+            switches=[name for name in SWITCHES if name in stored["switches"]],
         )
 
 

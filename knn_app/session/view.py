@@ -19,6 +19,9 @@ class View:
     dark: bool = False
     tool: str | None = None  # None until one is chosen, and again when presenting starts
     label: int = 0  # the class to draw
+    snap: bool = False
+    introducing: bool = False  # the visitor came with no link, and is told what kNN is
+    nudging: bool = False  # … and has not touched the plot yet
     panel: edits.Panel = field(default_factory=edits.Panel)
     address: edits.ChooseAddress | None = None
     download: edits.Download | None = None  # the latest that was asked for
@@ -36,6 +39,7 @@ class View:
         match edit:
             case edits.Look(centre, size):
                 self.window = replace(self.window, centre=centre, size=size)
+                self.nudging = False
             case edits.Measure(figure, width, height, density):
                 if figure in self.screens or len(self.screens) < _MOST_FIGURES:
                     wide, high = (min(max(side, _SMALLEST), _LARGEST) for side in (width, height))
@@ -46,6 +50,8 @@ class View:
                 self.tool = tool
             case edits.ChooseClass(label):
                 self.label = label
+            case edits.Snap(value):
+                self.snap = value == "1"
             case edits.Panel():
                 self.panel = edit
             case edits.ChooseAddress():

@@ -20,11 +20,12 @@ from knn_app.scene.viewport import Window
 from knn_app.session import edits
 from knn_app.session.earlier import Earlier
 from knn_app.session.preferences import Preferences
-from knn_app.session.snapshot import Snapshot, StoredHistory
+from knn_app.session.snapshot import SWITCHES, Snapshot, StoredHistory
 from knn_app.session.tables import Tables
 from knn_app.session.view import View
 from knn_app.session.work import Work, read_work
-from knn_app.settings import LANGUAGES
+from knn_app.settings import LANGUAGES, MAX_COORDINATE, Number
+from knn_core.arrays import Floats
 
 KEPT = "notice.kept"
 
@@ -58,10 +59,14 @@ class Workspace:
     @property
     def tool(self) -> str | None:
         """None while the tools are out of sight, so that no hidden tool is ever in use."""
-        step, settings = self.place and self.place.step, self.scene.settings
-        asked = step.draws if step else settings.data == "blank"
-        pared = settings.present or (step and step.shown is not None)
-        return self.view.tool or ("add" if asked or not pared else None)
+        settings = self.scene.settings
+        asked = self.place.step.draws if self.place else settings.data == "blank"
+        return self.view.tool or ("add" if asked or not (settings.present or self.pared) else None)
+
+    @property
+    def pared(self) -> bool:
+        """Whether a lesson's step has named the only controls that it needs."""
+        return self.place is not None and self.place.step.shown is not None
 
     def shows(self, control: str) -> bool:
         """Whether the page is to have this one of a lesson's CONTROLS."""
@@ -88,11 +93,15 @@ class Workspace:
                 self.set(name, step if step < top else end or top)
             case edits.Query(index, at, unit):
                 if index < len(self.scene.queries):  # the data may have changed meanwhile
-                    to = at and spot(placed(np.array([at]), self.scene, unit)[0])
-                    self.scene = self.scene.with_query(index, to)
+                    to = at and spot(self._snapped(placed(np.array([at]), self.scene, unit))[0])
+                    self.scene, self.view.nudging = self.scene.with_query(index, to), False
+            case edits.TypeQuery(name, value):
+                self._type_query(name, value)
             case Stroke():
-                self.history.record(self.pen.use(self.scene, edit), edit.gesture)
-                self.notices = []
+                placing = edit.op in ("add", "move")
+                stroke = replace(edit, path=self._snapped(edit.path)) if placing else edit
+                self.history.record(self.pen.use(self.scene, stroke), edit.gesture)
+                self.notices, self.view.nudging = [], False
             case edits.Command(op):
                 self._obey(op)
             case edits.Reopen(key):
@@ -133,6 +142,21 @@ class Workspace:
             if viewport and viewport.shows(scene.points.X):
                 self.view.window = viewport.window
 
+    def _snapped(self, places: Floats) -> Floats:
+        return np.round(places) + 0.0 if self.view.snap else places
+
+    def _type_query(self, name: str, text: str) -> None:
+        scene, coordinate = self.scene, Number(-MAX_COORDINATE, MAX_COORDINATE)
+        x, y = scene.queries[scene.active]
+        try:
+            to = (coordinate.parse(text), y) if name == "x" else (x, coordinate.parse(text))
+        except ValueError:
+            raise Problem("not_a_number", text=text) from None
+        self.scene, self.notices, self.view.nudging = scene.with_query(scene.active, to), [], False
+        viewport = self.view.viewport(scene.settings.page)
+        if viewport and not viewport.shows(np.array(to)):
+            self.view.window = Window.around(self.scene)
+
     def _obey(self, command: str) -> None:
         match command:
             case "undo" | "redo":
@@ -145,6 +169,8 @@ class Workspace:
                 self.view.window = Window.around(self.scene)
             case "dismiss":
                 self.notices, self.unstored = [], False
+            case "skip":
+                self.view.introducing = self.view.nudging = False
             case "unstored":
                 self.unstored = True
 
@@ -189,6 +215,7 @@ class Workspace:
         """Start a new history. One that is left for a lesson waits until the lesson is over."""
         self.outside = (self.outside if self.place else self.history) if work.place else None
         self.place, self.history = work.place, History(work.scene)
+        self.view.introducing = self.view.nudging = False
 
     def _leave_lesson(self) -> None:
         if self.place:
@@ -272,6 +299,7 @@ class Workspace:
         with self._switching(tell=False):
             self._enter(Work(work.place, scene))
         self.view.tool, self.view.label = None, 0
+        self.view.introducing = self.view.nudging = set(parse(link)) <= {"lang"}
         self.notices += faults
 
     def snapshot(self) -> Snapshot:
@@ -285,6 +313,7 @@ class Workspace:
             tool=self.view.tool,
             label=self.view.label,
             guess=self.place.guess if self.place else None,
+            switches=[name for name in SWITCHES if getattr(self.view, name)],
         )
 
     def _resume(self, locale: str, snapshot: Snapshot | None) -> None:
@@ -298,6 +327,8 @@ class Workspace:
         self.earlier = Earlier(map(self._read, snapshot.earlier))
         self.view.window = Window(snapshot.centre, snapshot.size, self.scene.dataset.stretch)
         self.view.tool, self.view.label = snapshot.tool, snapshot.label
+        for name in SWITCHES:
+            setattr(self.view, name, name in snapshot.switches)
 
     def _read_history(self, stored: StoredHistory) -> tuple[Place | None, History]:
         work = self._read(stored.link)

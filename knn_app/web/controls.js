@@ -10,8 +10,8 @@ const TYPING = "input:not([type=range], [type=radio], [type=checkbox], [type=fil
 export class Controls {
   /** @type {HTMLElement | null} */
   typing = null;
-  /** @type {Element | null} */
-  answer = null;
+  /** @type {Element | undefined} */
+  answer;
 
   /**
    * @param {HTMLElement} root
@@ -91,7 +91,7 @@ export class Controls {
     }
     const dialog = root.querySelector("dialog");
     if (dialog && !dialog.open && !channel.pending("panel")) dialog.showModal();
-    const answer = root.querySelector("[data-reveal]");
+    const answer = all(root, "[data-reveal]").at(-1);
     if (answer && answer !== this.answer) answer.scrollIntoView({ block: "nearest" });
     this.answer = answer;
   }

@@ -9,8 +9,8 @@ const WIDTH_FOR_SIDEBAR = 1120; // in less, the sidebar is a drawer that lies ov
 export class Display {
   mode = "";
   toldDark = false;
-  /** @type {boolean | undefined} */
-  drawer;
+  drawer = false;
+  theme = "host";
 
   /**
    * @param {HTMLElement} root
@@ -31,15 +31,24 @@ export class Display {
     root.addEventListener("click", (event) => {
       if (around(event, this.drawer ? "[data-sidebar], [data-leaves-drawer]" : "[data-sidebar]")) this.showSidebar(!this.sidebarShown);
     });
-    root.addEventListener("keydown", ({ key }) => key === "Escape" && this.drawer && this.showSidebar(false));
+    addEventListener("click", (event) => around(event, ".knn-menu > summary") || this.closeMenu());
+    root.addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape") return;
+      this.closeMenu();
+      if (this.drawer) this.showSidebar(false);
+    });
   }
 
   get dark() {
-    return getComputedStyle(this.root).colorScheme === "dark";
+    return (this.theme === "host" ? getComputedStyle(this.root.parentElement ?? this.root).colorScheme : this.theme) === "dark";
   }
 
   get sidebarShown() {
     return this.root.classList.contains("knn-with-sidebar");
+  }
+
+  closeMenu() {
+    this.root.querySelector(".knn-menu")?.removeAttribute("open");
   }
 
   themeEdit() {
@@ -56,7 +65,6 @@ export class Display {
   showSidebar(shown) {
     const hadFocus = document.activeElement?.matches("[data-sidebar]");
     this.root.classList.toggle("knn-with-sidebar", shown);
-    // Each of its two buttons goes out of sight when it is pressed.
     if (hadFocus) all(this.root, `${shown ? ".knn-sidebar" : ".knn-nav"} [data-sidebar]`)[0]?.focus();
   }
 
@@ -64,10 +72,13 @@ export class Display {
    * Each of these restyles the whole page, so it is done only when something has changed.
    * @param {Parts} parts
    */
-  show({ about, lesson }) {
-    const mode = [about.lang, about.present, Boolean(lesson)].join();
+  show({ about, lesson, preferences }) {
+    const mode = [about.lang, about.present, about.pared, Boolean(lesson), preferences.theme].join();
     if (mode === this.mode) return;
     this.mode = mode;
+    this.theme = preferences.theme;
+    this.root.style.colorScheme = this.theme === "host" ? "" : this.theme;
+    this.root.classList.toggle("knn-pared", about.pared);
     this.root.lang = about.lang;
     if (!this.guest) document.documentElement.lang = about.lang;
     this.root.classList.toggle("knn-presenting", about.present);
@@ -78,10 +89,8 @@ export class Display {
 
   fit() {
     const { classList, style, parentElement } = this.root;
-    const drawer = (parentElement?.clientWidth ?? 0) < WIDTH_FOR_SIDEBAR;
-    if (drawer !== this.drawer) this.showSidebar(!drawer && !this.guest);
-    this.drawer = drawer;
-    classList.toggle("knn-drawer", drawer);
+    this.drawer = (parentElement?.clientWidth ?? 0) < WIDTH_FOR_SIDEBAR;
+    classList.toggle("knn-drawer", this.drawer);
 
     const width = SMALLEST_PAGE[0] + (classList.contains("knn-teaching") ? LESSON_WIDTH : 0);
     const fits = Math.min(innerWidth / width, innerHeight / SMALLEST_PAGE[1]);

@@ -50,7 +50,10 @@ export class Keyboard {
   moveQuery(step) {
     const { plot } = this;
     const index = plot.parts.about.active;
-    const wanted = plot.pixelAt(queriesOf(plot)[index]).map((value, i) => value + step[i]);
+    const from = queriesOf(plot)[index];
+    const wanted = plot.parts.about.snap
+      ? plot.pixelAt(from.map((value, i) => value + Math.sign(step[i])))
+      : plot.pixelAt(from).map((value, i) => value + step[i]);
     plot.channel.send({ op: "query", index, at: plot.spotOf(plot.clamp(wanted, STAR_INSET)), unit: plot.view.unit, merge: "query keys" });
   }
 

@@ -15,7 +15,7 @@ import { Status } from "./status.js";
 import { TabStorage } from "./tab_storage.js";
 
 // Each `data-part` is filled with the frame's part of that name.
-const SKELETON = `<div data-part="sidebar"></div><div data-part="lesson"></div>
+const SKELETON = `<div data-part="nav"></div><div data-part="sidebar"></div><div data-part="lesson"></div>
   <div class="knn-room"><div class="knn-page"><div data-part="html"></div></div></div>
   <div data-part="notices"></div><div data-part="panel"></div>`;
 

@@ -34,6 +34,8 @@ interface About {
   figures: string[];
   tool: string;
   label: number;
+  snap: boolean;
+  pared: boolean;
   limit: number;
   lang: string;
   present: boolean;

@@ -25,7 +25,7 @@ SIDEBAR = {
 
 def possible_edits(frame, workspace, rng):
     """Groups of the edits that this frame's controls and figures can send."""
-    html = frame["html"] + frame["notices"] + frame["panel"] + frame["lesson"]
+    html = frame["nav"] + frame["html"] + frame["notices"] + frame["panel"] + frame["lesson"]
     pressable = buttons(html)
     inputs = [
         {"op": "set", "name": name, "value": int(rng.integers(1, int(top) + 1))}
