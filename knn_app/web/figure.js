@@ -20,8 +20,8 @@ export class Figure {
   view;
   /** @type {unknown[]} */
   shown = [];
-  /** @type {HTMLImageElement | undefined} */
-  decoded;
+  /** @type {HTMLImageElement[]} */
+  decoded = [];
   /** @type {Pair | number | null} */
   pointed = null;
 
@@ -87,7 +87,7 @@ export class Figure {
     const showing = [data, layout, images, this.view];
     if (showing.every((piece, i) => piece === this.shown[i])) return;
     this.shown = showing;
-    await this.decode(images[0]?.source);
+    await this.decode(images);
     if (!this.parts) return;
     for (const trace of data) if (trace.type === "scattergl" && !hasWebGL()) trace.type = "scatter";
     await Plotly.react(this.graph, data, { ...this.adjust(layout), images }, CONFIG);
@@ -99,12 +99,11 @@ export class Figure {
 
   /**
    * An image that is already decoded replaces the old one with no blank frame between.
-   * @param {string} [source]
+   * @param {{source: string}[]} images
    */
-  async decode(source) {
-    if (!source || source === this.decoded?.src) return;
-    this.decoded = Object.assign(new Image(), { src: source });
-    await this.decoded.decode();
+  async decode(images) {
+    this.decoded = images.map(({ source }) => this.decoded.find(({ src }) => src === source) ?? make("img", { src: source }));
+    await Promise.all(this.decoded.map((image) => image.decode()));
   }
 
   /**

@@ -21,9 +21,8 @@ export class Glossary {
       if (term) event.preventDefault(); // it may stand in the label of an input
       this.show(term === this.term ? null : term);
     });
-    addEventListener("keydown", (event) =>
-      around(event, "[data-term]") && event.key !== "Escape" && event.key !== "Tab" ? null : this.show(null),
-    );
+    // Enter and Space press the term itself.
+    addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || this.show(null));
     addEventListener("scroll", () => this.show(null), true);
   }
 

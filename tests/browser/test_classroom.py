@@ -17,6 +17,7 @@ from knn_app.settings import PAGES
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_a_clicker_goes_through_every_lesson(visit, lang):
     lab = visit(f"lesson=1&lang={lang}")
+    lab.page.add_style_tag(content=".knn-code { visibility: hidden }")  # Python is not translated
     for lesson in read_lessons().values():
         for part, step in enumerate(lesson.steps, start=1):
             expect(lab.page).to_have_url(re.compile(f"lesson={lesson.name}&part={part}&(lang|v)"))
@@ -57,7 +58,9 @@ def test_a_lecturers_folder_takes_the_place_of_the_lessons(visit, tmp_path):
 
 
 def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
-    lab = visit("data=blank")
+    lab = visit("data=four-points")
+    lab.press("Data")
+    lab.wait()
     before = lab.canvas.bounding_box()
     lab.page.keyboard.press("p")
     expect(lab.page.locator(".knn-sidebar")).to_be_hidden()
@@ -65,8 +68,9 @@ def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
     box = lab.canvas.bounding_box()
     assert box["width"] * box["height"] > 1.4 * before["width"] * before["height"]
     expect(lab.canvas).to_be_in_viewport(ratio=0.99)
+    lab.press("Draw")
     lab.click((2.5, -1.5))
-    np.testing.assert_allclose(lab.points(), [(2.5, -1.5, 0)], atol=1e-3)
+    np.testing.assert_allclose(lab.points()[4:], [(2.5, -1.5, 0)], atol=1e-3)
 
 
 def test_points_and_the_query_from_the_keyboard_with_the_result_announced(visit):
@@ -136,7 +140,7 @@ def test_the_language_switch_keeps_the_scene(visit):
     lab.click((1, 1))
     drawn = lab.points()
     lab.press("中文")
-    expect(lab.page.get_by_role("button", name="企鹅")).to_be_visible()
+    expect(lab.page.get_by_role("button", name="演练场")).to_be_visible()
     assert lab.points() == drawn
 
 

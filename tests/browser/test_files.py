@@ -42,7 +42,7 @@ def test_a_file_opens_shows_its_names_as_text_and_survives_a_refresh(visit):
     lab.press("Playground")
     lab.page.mouse.move(*lab.pixels((27919.5, 27))[0])
     assert lab.text(".knn-tooltip").startswith("<b>yes</b> #2")
-    expect(lab.page.get_by_label("Standardise")).to_be_checked()
+    expect(lab.page.get_by_label("Standardise", exact=True)).to_be_checked()
     lab.click((50_000, 33))
     points = lab.points()
     assert points[-1][:2] == pytest.approx((50_000, 33), rel=1e-4)

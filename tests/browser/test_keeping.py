@@ -97,11 +97,14 @@ def test_a_refresh_in_the_middle_of_a_drag_moves_that_point_and_no_other(visit):
 def test_data_is_chosen_in_order_with_clicks_even_while_streamlit_hears_nothing(visit):
     lab, muted = visit_on_a_line_that_can_go_dead(visit, "data=iris", "**/stream")
     muted.append(True)
+    lab.reach(lab.page.locator(".knn-sidebar"))
     x, y = lab.pixels((6, 3))[0]
     lab.press("Blank")
     lab.page.mouse.click(x, y)
     assert lab.number("points") == 1
-    expect(lab.page.get_by_role("button", name="Blank")).to_have_attribute("aria-pressed", "true")
+    expect(lab.page.get_by_role("button", name="Blank", exact=True)).to_have_attribute(
+        "aria-pressed", "true"
+    )
 
 
 def test_a_restarted_server_keeps_the_scene_and_clicks_made_meanwhile(visit):
@@ -143,7 +146,7 @@ def test_a_cut_connection_keeps_the_undo_history(visit):
 
 def test_a_voting_rule_clicked_during_a_silent_cut_arrives(visit):
     lab, muted = visit_on_a_line_that_can_go_dead(visit, "data=four-points")
-    lab.unfold("Voting rules")
+    lab.switch("The class listed first")
     muted.append(True)
     lab.page.get_by_label("The class listed first").check()
     muted.clear()

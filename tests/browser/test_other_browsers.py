@@ -118,6 +118,7 @@ def test_drawing_refreshing_and_sharing(tab):
     drawn = tab.points()
     np.testing.assert_allclose(drawn[0], (0, 2, -2), atol=0.03)
     assert len(drawn) > 10
+    tab.find(".knn-opener").click()
     tab.press("Iris")
     tab.browser.refresh()
     assert len(tab.points()) == 150

@@ -17,7 +17,7 @@ def test_a_newcomer_explores_the_penguins(visit):
     assert lab.picture()
     lab.press("Penguins")
     lab.expect_points(342)
-    lab.page.get_by_label("kd-tree").check()
+    lab.switch("kd-tree").check()
     assert len(lab.shapes("splits")) == 4
 
     lab.drag(lab.queries()[0], (207.3, 50.2), release=False)
@@ -31,8 +31,11 @@ def test_a_newcomer_explores_the_penguins(visit):
     scale = StandardScaler().fit(X).transform
     peer = NearestNeighbors(n_neighbors=9, p=1).fit(scale(X))
     [distances], [rows] = peer.kneighbors(scale(lab.queries()))
-    table = [line.split("\t") for line in lab.text(".knn-neighbors tbody").strip().splitlines()]
-    assert [line[2] for line in table] == [f"{distance:.3f}" for distance in distances]
+    lab.reach(lab.page.locator(".knn-neighbors"))
+    table = [
+        line.split("\t") for line in lab.page.locator(".knn-neighbors tbody tr").all_inner_texts()
+    ]
+    assert [line[-1] for line in table] == [f"{distance:.3f}" for distance in distances]
     votes = penguins["species"].iloc[rows].value_counts()
     assert f"{votes.index[0]} has {votes.iloc[0]} of the 9 votes" in lab.text(".knn-verdict")
 
@@ -90,29 +93,29 @@ def test_the_founding_example_shows_both_queries(visit):
     lab.click((1, 0))
     assert (lab.text(".knn-winner"), lab.number("points")) == ("Class 1 wins", 4)
     lab.press("★ (2.00, 3.00)")
-    lab.unfold("Voting rules")
-    lab.page.get_by_text("The class listed first").click()
+    lab.switch("The class listed first").check()
     expect(lab.page.locator(".knn-winner")).to_have_text("Class 1 wins a tie")
 
 
 def test_layers_switch_and_depth_follows_its_slider(visit):
     lab = visit("tree=1")
+    lab.reach(lab.slider("depth"))
     lab.page.mouse.click(*lab.on_track("depth", 1))
     assert len(lab.shapes("splits")) == 8
     plain = lab.picture()
-    lab.page.get_by_label("Vote share").check()
-    lab.page.get_by_label("Mistakes").check()
+    lab.switch("Vote share").check()
+    lab.switch("Mistakes").check()
     assert lab.picture() != plain
     assert lab.shapes("mistakes")
     for layer in ("Regions", "Circle", "kd-tree", "Mistakes"):
-        lab.page.get_by_label(layer, exact=True).uncheck()
+        lab.switch(layer).uncheck()
     assert (lab.picture(), len(lab.shapes(""))) == (None, 1)
 
 
 def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
     lab = visit()
     first = lab.points()
-    count = lab.page.get_by_role("slider", name="Points")
+    count = lab.reach(lab.slider("n"))
     count.press("ArrowRight")
     lab.expect_points(300)
     assert lab.points()[:200] == first
@@ -123,7 +126,7 @@ def test_more_points_extend_the_sample_and_undo_resets_the_sidebar(visit):
 
 def test_a_slider_keeps_a_links_value_from_beyond_its_usual_end(visit):
     lab = visit("noise=2")
-    before, noise = lab.points(), lab.page.get_by_role("slider", name="Noise")
+    before, noise = lab.points(), lab.reach(lab.slider("noise"))
     expect(noise).to_have_attribute("aria-valuetext", "2")
     noise.press("ArrowLeft")
     expect(lab.page).to_have_url(re.compile("noise=1.19"))
@@ -180,6 +183,8 @@ def test_plot_k_and_p_fit_the_first_screen(visit, device, least):
 
 def test_nothing_blinks_or_jumps(visit):
     lab = visit()
+    for control in (lab.slider("n"), lab.page.get_by_label("kd-tree")):
+        lab.reach(control)
     lab.read(
         """(window.looks = new Set(), (function watch() {
             const boxes = [".knn-stage", "[name=k]", "[name=p]", ".knn-caption", ".knn-tally"]
@@ -193,7 +198,7 @@ def test_nothing_blinks_or_jumps(visit):
     for k in (1, 2, 200, 999):
         lab.type("k", k)
         lab.click((0, 0))
-    lab.page.get_by_label("kd-tree").check()
+    lab.switch("kd-tree").check()
     lab.press("Iris")
     lab.expect_points(150)
     lab.press("Undo")
@@ -204,7 +209,7 @@ def test_nothing_blinks_or_jumps(visit):
 def test_the_voting_rules_survive_a_change_of_language_and_of_data(visit):
     lab = visit("weights=distance&ties=first")
     lab.press("中文")
-    lab.unfold("表决规则")
+    lab.switch("排在最前的类别")
     lab.press("企鹅")
     lab.press("English")
     lab.press("Rings")

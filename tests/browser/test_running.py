@@ -24,7 +24,7 @@ def test_downloads_that_are_asked_for_together_all_arrive(visit):
 
 def assert_has_our_theme(lab):
     assert lab.number("points") == 200
-    chosen = lab.page.get_by_role("button", name="Moons")
+    chosen = lab.page.locator("button.knn-data-moons")
     expect(chosen).to_have_css("border-color", "rgb(36, 59, 107)")
     expect(lab.page.get_by_test_id("stApp")).to_have_css("color", "rgb(27, 34, 48)")
 
