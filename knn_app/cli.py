@@ -7,9 +7,12 @@ import socket
 import sys
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from knn_app.hosts.static.programs import BuildError
+from knn_app.hosts.static.site import build
 from knn_app.hosts.streamlit.addresses import EVERY_ADDRESS, in_a_container, interfaces
 from knn_app.hosts.streamlit.running import serve
 from knn_app.lessons.fields import LessonError
@@ -25,6 +28,22 @@ def main() -> None:
         read_lessons(options.lessons)
     except LessonError as error:
         sys.exit(f"{error}.")
+    if options.command == "build":
+        _build(options.folder, options.lessons)
+    else:
+        _serve(options)
+
+
+def _build(folder: Path, lessons: Path) -> None:
+    try:
+        build(folder, lessons, partial(print, flush=True))
+    except BuildError as error:
+        sys.exit(str(error))
+    print(f"The site is in {folder}. Copy that folder to any web server.")
+    print(f"To try it here, run: python -m http.server --bind 127.0.0.1 --directory {folder}")
+
+
+def _serve(options: argparse.Namespace) -> None:
     listener = _listen(options.host, options.port)
     port = listener.getsockname()[1]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(options.host, options.host)
@@ -74,17 +93,21 @@ def _parser() -> argparse.ArgumentParser:
         help="the address that students open, behind a proxy or in a container",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument(
-        "--lessons",
-        type=Path,
-        default=BUILT_IN,
-        metavar="DIR",
-        help="use the lessons in this folder",
-    )
+    _add_lessons(parser, BUILT_IN)
     parser.add_argument(
         "--copy-lessons", type=Path, metavar="DIR", help="copy the lessons to a new folder, to edit"
     )
+    commands = parser.add_subparsers(dest="command", title="instead of starting the server")
+    about = "write the lab as a static site, which runs in each visitor's browser"
+    builder = commands.add_parser("build", help=about, description=f"{about.capitalize()}.")
+    builder.add_argument("folder", type=Path, metavar="DIR", help="new, empty or an earlier build")
+    _add_lessons(builder, argparse.SUPPRESS)  # so that it may also come before the command
     return parser
+
+
+def _add_lessons(parser: argparse.ArgumentParser, default: object) -> None:
+    about = "use the lessons in this folder"
+    parser.add_argument("--lessons", type=Path, default=default, metavar="DIR", help=about)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -18,6 +18,16 @@ from knn_app.session.workspace import Workspace
 Parts = dict[str, Any]
 
 
+class MalformedEdit(Malformed):
+    def __init__(self, number: int, reason: Malformed) -> None:
+        super().__init__(f"edit {number}: {reason}")
+        self.number = number
+
+
+class Abandoned(Exception):
+    """A host's `report` raises this to end long work that the browser no longer wants."""
+
+
 class Message(NamedTuple):
     visit: str
     edits: dict[int, Edit]  # by number
@@ -43,7 +53,7 @@ def read_message(text: str) -> Message:
         try:
             edits[number] = parse_edit(edit)
         except Malformed as error:
-            raise Malformed(f"edit {number}: {error}") from None
+            raise MalformedEdit(number, error) from None
     return Message(visit, edits)
 
 
@@ -67,6 +77,14 @@ class Visit:
         if self.workspace.at_rest:
             self._covered = self.applied
         return parts | {"covered": self._covered}
+
+    def reply(self, parts: Parts, before: Parts) -> str:
+        frame = {"applied": self.applied} | changes(parts, before)
+        return json.dumps(frame, separators=(",", ":"), ensure_ascii=False)
+
+    def failure(self) -> str:
+        """The reply when no frame could be made."""
+        return json.dumps({"applied": self.applied, "failed": True})
 
 
 def changes(parts: Parts, before: Parts) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import contour_generator
 
 from knn_app.analysis.maps import affordable_regions
 from knn_app.analysis.memo import Memo
@@ -71,7 +70,7 @@ def scatter(
         regions, density = affordable_regions(model, viewport, density, 0, haste=SAMPLES / 2)
         labels.append(regions.labels.astype(np.uint8))
         # A training set can lack a class, so each model numbers them in its own way.
-        sampled = _resampled(regions.labels, len(ys), len(xs))
+        sampled = resampled(regions.labels, len(ys), len(xs))
         answers.append(model.classes_.astype(np.int8).take(sampled.ravel()))
         models.append(model)
         progress(len(models) / SAMPLES)
@@ -126,7 +125,7 @@ def _posterior_in(population: Population, viewport: Viewport) -> Floats:
     return np.concatenate(population.posterior_on_grid(*_lattice(viewport)))
 
 
-def _resampled(pixels: Ints, height: int, width: int) -> Ints:
+def resampled(pixels: Ints, height: int, width: int) -> Ints:
     down, across = (
         ((np.arange(new) + 0.5) * old / new).astype(np.intp)
         for old, new in zip(pixels.shape, (height, width), strict=True)
@@ -136,6 +135,8 @@ def _resampled(pixels: Ints, height: int, width: int) -> Ints:
 
 def bayes_boundary(population: Population, viewport: Viewport) -> list[Floats]:
     """The lines along which the most probable label changes."""
+    from contourpy import contour_generator  # here, because the first frame does not need it
+
     (left, bottom), (right, top) = viewport.corners
     xs, ys = np.linspace(left, right, 240), np.linspace(bottom, top, 240)
     # Logarithms stay smooth where the chances themselves jump from 0 to 1.

@@ -1,17 +1,16 @@
 """Decision regions as one palette PNG, which draws several times faster than a heat map."""
 
 import base64
-import io
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from knn_app.analysis.maps import SHADES, RegionMap
-from knn_app.analysis.resampling import Scatter
+from knn_app.analysis.resampling import Scatter, resampled
 from knn_app.figures.colours import INK
+from knn_app.figures.png import palette_png
 from knn_app.figures.style import LOOKS
 from knn_app.scene.viewport import Viewport
 
@@ -32,8 +31,8 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
     height, width = scatter.labels[0].shape
     passing = np.zeros((height, width), dtype=np.uint8)
     for labels in scatter.labels:
-        edges = Image.fromarray(_edges(labels)).resize((width, height))
-        passing += np.asarray(edges)
+        edges = _edges(labels).view(np.uint8)
+        passing += edges if edges.shape == passing.shape else resampled(edges, height, width)
     counts = range(len(scatter.labels) + 1)
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
     return _image(
@@ -57,14 +56,11 @@ def _image(
     name: str, pixels: NDArray[np.uint8], colours: bytes, opacities: bytes, viewport: Viewport
 ) -> dict[str, Any]:
     """An entry for `layout.images` that fills the viewport."""
-    image = Image.fromarray(pixels)
-    image.putpalette(colours)
-    png = io.BytesIO()
-    image.save(png, "PNG", compress_level=1, transparency=opacities)
+    png = palette_png(pixels, colours, opacities)
     (left, bottom), (right, top) = viewport.corners.tolist()
     return {
         "name": name,
-        "source": "data:image/png;base64," + base64.b64encode(png.getvalue()).decode(),
+        "source": "data:image/png;base64," + base64.b64encode(png).decode(),
         "xref": "x",
         "yref": "y",
         "x": left,

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-import chardet
-
 from knn_app.files.declared import is_arff, read_arff, with_orange_header
 from knn_app.files.delimited import read_delimited
 from knn_app.files.rows import MAX_BYTES, MAX_ROWS, Grid, Origin
@@ -54,6 +52,8 @@ def _decoded(content: bytes, encoding: str) -> tuple[str, str]:
 
 
 def _guessed(content: bytes, code_pages: Sequence[str]) -> tuple[str, str]:
+    import chardet  # here, because it is large and most visits open no file
+
     encoding = chardet.detect(
         _vocabulary(content),
         max_bytes=MAX_BYTES,

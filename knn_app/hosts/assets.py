@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
@@ -13,6 +14,7 @@ from knn_app.session.edits import KINDS
 from knn_app.settings import DATA, LANGUAGES, OWN_FILE
 from knn_app.text import catalogue
 
+FOLDERS = "knn-assets"
 _FONT = "fontpkg_source_sans_3/files/SourceSans3[wght].ttf"
 
 
@@ -30,23 +32,31 @@ def assets() -> dict[str, bytes]:
 
 @cache
 def folder() -> str:
-    """Where a page finds the assets. It changes with their content, so they are cached for good."""
-    content = b"".join(body for _, body in sorted(assets().items()))
-    return f"knn-assets/{hashlib.sha256(content).hexdigest()[:12]}/"
+    return folder_for(assets())
+
+
+def folder_for(contents: Mapping[str, bytes]) -> str:
+    """Where a page finds these files. It changes with them, so they are cached for good."""
+    content = b"".join(body for _, body in sorted(contents.items()))
+    return f"{FOLDERS}/{hashlib.sha256(content).hexdigest()[:12]}/"
 
 
 def _about_the_engine() -> dict[str, object]:
     """The kinds of edit, and the words that the page needs while the engine cannot be reached."""
     kinds = {op: kind._asdict() | {"type": kind.type.__name__} for op, kind in KINDS.items()}
-    words = {
+    return {"kinds": kinds, "words": words_under("status")}
+
+
+def words_under(section: str) -> dict[str, dict[str, str]]:
+    """One section of the text, by language and then by name."""
+    return {
         lang: {
-            key.removeprefix("status."): text
+            key.removeprefix(f"{section}."): text
             for key, text in catalogue(lang).entries.items()
-            if key.startswith("status.")
+            if key.startswith(f"{section}.")
         }
         for lang in LANGUAGES
     }
-    return {"kinds": kinds, "words": words}
 
 
 def _thumbnails() -> str:

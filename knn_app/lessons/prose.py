@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from knn_app.lessons.facts import Unknown
@@ -35,6 +34,8 @@ def to_html(text: str, tell: Callable[[str], str]) -> Markup:
 
 @lru_cache(maxsize=512)
 def _formula(latex: str, display: str) -> Markup:
+    from latex2mathml.converter import convert_to_element  # here, because it is slow to import
+
     try:
         if latex.count("{") != latex.count("}"):
             raise ValueError(latex)

@@ -122,7 +122,7 @@ def from_table(name: str, table: Table, *columns: Column, private: bool = False)
 @cache
 def _fixed(name: str) -> Dataset:
     if name in MEASURED:
-        return from_table(name, read_table(_packaged(name)), *USUAL_COLUMNS[name])
+        return from_table(name, read_table(_packaged(name), encoding="utf-8"), *USUAL_COLUMNS[name])
     if name == "four-points":
         points = Points(np.array([[1.0, 2], [4, 3], [2, 2], [1, 1]]), np.array([0, 1, 2, 0]))
         queries = (2.0, 3.0), (1.0, 0.0)

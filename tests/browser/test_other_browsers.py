@@ -92,10 +92,18 @@ class Tab:
 
 
 @pytest.fixture(scope="module", params=[webkit, firefox])
-def tab(request, server, tmp_path_factory):
+def browser(request, tmp_path_factory):
     downloads = tmp_path_factory.mktemp("downloads")
-    with request.param(downloads) as browser:
-        yield Tab(browser, server, downloads)
+    with request.param(downloads) as started:
+        yield started, downloads
+
+
+@pytest.fixture
+def tab(browser, server):
+    started, downloads = browser
+    for earlier in downloads.glob("knn-*"):
+        earlier.unlink()
+    return Tab(started, server, downloads)
 
 
 def test_a_phone_opens_the_presenters_qr_code_and_draws_on_the_penguins(tab, visit):
