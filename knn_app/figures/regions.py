@@ -23,7 +23,7 @@ HATCH = BORDER + 1
 
 def region_image(found: RegionMap) -> dict[str, Any]:
     name = "ties" if found.tied_share else "regions"
-    return _image(name, _paint(found), *_palette(found.viewport.screen.dark), found.viewport)
+    return palette_image(name, _paint(found), *_palette(found.viewport.screen.dark), found.viewport)
 
 
 def boundaries_image(scatter: Scatter) -> dict[str, Any]:
@@ -31,11 +31,11 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
     height, width = scatter.labels[0].shape
     passing = np.zeros((height, width), dtype=np.uint8)
     for labels in scatter.labels:
-        edges = _edges(labels).view(np.uint8)
+        edges = edges_of(labels).view(np.uint8)
         passing += edges if edges.shape == passing.shape else resampled(edges, height, width)
     counts = range(len(scatter.labels) + 1)
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
-    return _image(
+    return palette_image(
         "boundaries",
         passing,
         INK.rgb(scatter.viewport.screen.dark) * len(counts),
@@ -44,7 +44,7 @@ def boundaries_image(scatter: Scatter) -> dict[str, Any]:
     )
 
 
-def _edges(labels: NDArray[Any]) -> NDArray[np.bool_]:
+def edges_of(labels: NDArray[Any]) -> NDArray[np.bool_]:
     """The pixels that differ from the one above or the one to the left."""
     edges = np.zeros(labels.shape, dtype=bool)
     edges[1:] = labels[1:] != labels[:-1]
@@ -52,7 +52,7 @@ def _edges(labels: NDArray[Any]) -> NDArray[np.bool_]:
     return edges
 
 
-def _image(
+def palette_image(
     name: str, pixels: NDArray[np.uint8], colours: bytes, opacities: bytes, viewport: Viewport
 ) -> dict[str, Any]:
     """An entry for `layout.images` that fills the viewport."""
@@ -89,9 +89,9 @@ def _paint(found: RegionMap) -> NDArray[np.uint8]:
         stripe = np.arange(height + width - 1) % period < max(1, round(found.density))
         pixels[regions.tied & np.lib.stride_tricks.sliding_window_view(stripe, width)] = HATCH
 
-    pixels[_edges(regions.labels)] = BORDER
+    pixels[edges_of(regions.labels)] = BORDER
     if found.density >= 1.5:  # a second pixel keeps the line as heavy as on a plain screen
-        pixels[_edges(regions.labels[::-1, ::-1])[::-1, ::-1]] = BORDER
+        pixels[edges_of(regions.labels[::-1, ::-1])[::-1, ::-1]] = BORDER
     return pixels
 
 

@@ -1,4 +1,4 @@
-"""A test that takes `server` or `visit` runs against both hosts: `-m slow` picks the static site.
+"""A test that takes `server` or `visit` runs against both hosts. `-k "not static"` picks one.
 
 A test stays with Streamlit if it is marked `streamlit_only`, or if it starts a server or touches
 a websocket, itself or through a helper in its file. One marked `static_only` has the site alone.
@@ -19,7 +19,7 @@ def pytest_generate_tests(metafunc):
     if "server" not in metafunc.fixturenames:
         return
     marked = metafunc.definition.get_closest_marker
-    hosts = ["streamlit", pytest.param("static", marks=pytest.mark.slow)]
+    hosts = ["streamlit", "static"]
     if marked("static_only"):
         hosts = hosts[1:]
     elif marked("streamlit_only") or calls_in(metafunc.function) & ABOUT_THE_SERVER:
