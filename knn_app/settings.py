@@ -120,6 +120,7 @@ class Settings:
     shading: bool = _setting(False, Switch())
     mistakes: bool = _setting(False, Switch())
     circle: bool = _setting(True, Switch())
+    voronoi: bool = _setting(False, Switch())
     tree: bool = _setting(False, Switch())
     depth: int = _setting(4, Number(1, MAX_POINTS.bit_length(), whole=True))
     # Choosing k.

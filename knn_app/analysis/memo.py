@@ -26,6 +26,10 @@ class Memo:
             self._latest[work] = args, work(*args, **kwargs)
         return cast(Result, self._latest[work][1])
 
+    def knows(self, work: object, *args: object) -> bool:
+        """Whether this question would be answered without any work."""
+        return work in self._latest and self._latest[work][0] == args
+
     def within(self, name: object) -> "Memo":
         """A separate memo, for a function that one frame calls with several questions."""
         return self._inner.setdefault(name, Memo())

@@ -25,6 +25,7 @@ _MARKERS: dict[str, dict[str, Any]] = {
     "query": {"symbol": "star", "size": 17, "color": PAPER, "line": {"color": INK, "width": 1.5}},
     "mistakes": {"symbol": "circle-open", "size": 17, "color": RED, "line": {"width": 2}},
     "ties": {"symbol": "line-ne", "line": {"color": INK, "width": 1.5}},
+    "voronoi": {"symbol": "y-up", "size": 15, "line": {"color": INK, "width": 1}},
     "subtrees": {"symbol": "triangle-up-open", "size": 17, "color": INK},
 }
 

@@ -71,7 +71,8 @@ def _subject(name: str, layout: dict[str, Any]) -> str:
     if name == "folds" or name.startswith(("build", "search")):
         return name.partition("-")[0]
     if layout["images"]:
-        return "boundaries" if layout["images"][0]["name"] == "boundaries" else "regions"
+        lowest: str = layout["images"][0]["name"]
+        return lowest if lowest in ("boundaries", "voronoi") else "regions"
     return "points" if name in ("playground", "data", "unready") else name
 
 

@@ -34,6 +34,12 @@ def ball(query: Spot, radii: Floats, p: float, active: bool = True) -> Shape:
     )
 
 
+def halo(ball: Shape) -> Shape:
+    """What sets a ball off from the regions. It lies under the points, so that it hides none."""
+    rim = {"color": PAPER.faded(0.85), "width": 8}
+    return shape("halo", ball["path"], line=rim, fillcolor=INK.faded(0.06))
+
+
 def neighbor_lines(query: Spot, neighbors: Points) -> list[Shape]:
     """A line from the query to each neighbour, in the neighbour's colour."""
     if len(neighbors) > _MOST_LINES:

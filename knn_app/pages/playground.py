@@ -6,11 +6,13 @@ import numpy as np
 
 from knn_app.analysis.playground import Results, study
 from knn_app.analysis.stepping import Partition
+from knn_app.analysis.voronoi import Voronoi, voronoi
 from knn_app.figures import cells, overlays
 from knn_app.figures.base import Figure
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import region_image
 from knn_app.figures.style import marker_size
+from knn_app.figures.voronoi import voronoi_image
 from knn_app.pages.frame import Frame
 from knn_app.scene.viewport import Viewport
 from knn_app.settings import MAX_CLASSES
@@ -78,14 +80,15 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     for index, query in enumerate(scene.queries):
         vote, active = results.votes[index] if results.votes else None, index == scene.active
         if vote and settings.circle:
-            shapes.append(
-                overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
-            )
+            ball = overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
+            shapes += [overlays.halo(ball), ball] if active else [ball]
             shapes += overlays.neighbor_lines(query, scene.points[vote.rows])
         # With regions and circle off, the picture keeps the answer back for the class to guess.
         winner = vote.winner if vote and (settings.regions or settings.circle) else None
         shapes.append(overlays.star(query, winner, size, active))
     images = [memo(region_image, results.map)] if results.map else []
+    if settings.voronoi and len(scene.points):
+        images.append(memo(voronoi_image, _cells(frame, viewport)))
     # The browser shows a dragged point at the pointer, so Plotly need not redraw the others.
     lifted = frame.workspace.pen.lifted
     points, lifted_row = (lifted.among, lifted.row) if lifted else (scene.points, -1)
@@ -98,6 +101,13 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
         memo(overlays.coordinate_labels, scene.points, size) if worked else []
     )
     return drawn
+
+
+def _cells(frame: Frame, viewport: Viewport) -> Voronoi:
+    """Dragging k or the query moves no wall, so the sharp cells then stay."""
+    question = frame.scene.points, frame.settings.p, frame.settings.standardize, viewport
+    drafts = frame.view.live and not frame.memo.knows(voronoi, *question, False)
+    return frame.memo(voronoi, *question, drafts)
 
 
 def _splits(parts: Partition, viewport: Viewport) -> list[overlays.Shape]:
