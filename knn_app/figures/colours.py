@@ -40,6 +40,7 @@ GREY = Colour("#8a93a5", "#8a93a5")
 NAVY = Colour("#243b6b", "#9db8f0")
 RED = Colour("#c1121f", "#ff6b6b")
 VIOLET = Colour("#8a2be2", "#c792ff")
+MARK = Colour("#c2188b", "#ff70c8")  # what a lesson points out
 
 CURVES = {"train": GREY, "cv": NAVY, "test": RED, "bayes": VIOLET}
 METHODS = {"scan": SILVER, "tree": NAVY, "ring": RED, "farthest": GREY, "nearest": VIOLET}
@@ -55,7 +56,7 @@ STATES = {
     "skipped": Colour("#d5d8df", "#2e3544"),
     "plain": GREY,
     "best": NAVY,
-    "pointed": Colour("#c2188b", "#ff70c8"),
+    "pointed": MARK,
 }
 
 # The heat map covers the page, so it and the marks on it are the same in both themes.

@@ -2,7 +2,9 @@
 
 facts             the numbers that a lesson can quote or test, each worked out by knn_core
 questions         how it asks for one, and conditions on the answers
-prose             text with formulas and facts in it
+prose             text with formulas, facts and terms of the glossary in it
+staged            a scene that answers those questions
+marks, controls   what a step points out in its picture, and what it shows around it
 lesson            a lesson and its steps
 reading, fields   files to lessons, with each mistake named
 quoting           formulas that TOML would damage

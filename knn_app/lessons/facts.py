@@ -51,6 +51,14 @@ class Asked:
     def vote(self) -> Explanation:
         return self.model().explain(self.query)
 
+    def rank(self) -> int:
+        """Of a neighbour, from 0."""
+        return self.whole("number", MAX_POINTS) - 1
+
+    def farthest(self) -> int:
+        everyone = fit(self.points, len(self.points), self.settings.rules)
+        return int(everyone.explain(self.query).rows[-1])
+
     def spot(self, row: int) -> Spot:
         x, y = self.points.X[row].tolist()
         return x, y
@@ -144,6 +152,7 @@ class Fact(NamedTuple):
 FACTS = {
     "n": Fact("count", lambda asked: len(asked.points)),
     "k": Fact("count", lambda asked: asked.settings.k),
+    "p": Fact("length", lambda asked: asked.settings.p),
     "size": Fact("count", lambda asked: np.sum(asked.points.y == asked.label())),
     "second_size": Fact(
         "count", lambda asked: np.sort(np.bincount(asked.points.y, minlength=2))[-2]
@@ -154,6 +163,15 @@ FACTS = {
     "tied": Fact("count", lambda asked: len(asked.vote().tied)),
     "radius": Fact("length", lambda asked: asked.vote().distances[-1]),
     "nearest": Fact("point", lambda asked: asked.spot(asked.vote().rows[0])),
+    "query": Fact("point", lambda asked: asked.query),
+    "point": Fact("point", lambda asked: asked.spot(asked.whole("row", MAX_POINTS) - 1)),
+    "neighbour": Fact("point", lambda asked: asked.spot(asked.vote().rows[asked.rank()])),
+    "farthest": Fact("point", lambda asked: asked.spot(asked.farthest())),
+    "farthest_distance": Fact(
+        "length", lambda asked: asked.distance(asked.farthest(), asked.settings.p)
+    ),
+    "weight": Fact("length", lambda asked: asked.vote().weights[asked.rank()]),
+    "total_weight": Fact("length", lambda asked: asked.vote().tally.get(asked.label(), 0)),
     "distance": Fact(
         "length", lambda asked: asked.distance(asked.whole("row", MAX_POINTS) - 1, asked.settings.p)
     ),

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from knn_app.lessons.facts import Unknown
-from knn_app.lessons.lesson import Text
+from knn_app.lessons.staged import Text
 from knn_app.settings import LANGUAGES
 
 

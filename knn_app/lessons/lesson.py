@@ -1,56 +1,13 @@
 """A lesson is a few steps. Each sets a scene, asks what a change will do, and then makes it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
-from markupsafe import Markup
 
-from knn_app.lessons.facts import Unknown
-from knn_app.lessons.prose import to_html
-from knn_app.lessons.questions import NO_ANSWER, Answer, answer, holds
+from knn_app.lessons.marks import Mark
+from knn_app.lessons.staged import Staged, Text
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Window
-from knn_app.text import Catalogue
-
-Text = Mapping[str, str]  # by language
-
-
-@dataclass(frozen=True, eq=False)
-class Staged:
-    """A scene that remembers its facts, so that a class works each out once."""
-
-    scene: Scene
-    # Whether a question that does not fit the scene is a mistake. In a student's scene it is not:
-    # they may have picked data without the class that a goal names, and the goal is just not met.
-    strict: bool = False
-    _answers: dict[str, Answer] = field(default_factory=dict)
-
-    def ask(self, question: str) -> Answer:
-        if question not in self._answers:
-            try:
-                self._answers[question] = answer(question, self.scene)
-            except Unknown:
-                if self.strict:
-                    raise
-                self._answers[question] = NO_ANSWER
-        return self._answers[question]
-
-    def holds(self, condition: str) -> bool:
-        try:
-            return holds(condition, self.scene, self.ask)
-        except Unknown:
-            if self.strict:
-                raise
-            return False
-
-    def tell(self, text: Text, lang: str, say: Catalogue) -> Markup:
-        """In another language, if the lesson lacks this one."""
-        return to_html(text.get(lang) or next(iter(text.values())), partial(self._fact, say))
-
-    def _fact(self, say: Catalogue, question: str) -> str:
-        return self.ask(question).tell(self.scene, say)
 
 
 @dataclass(frozen=True)
@@ -66,7 +23,8 @@ class Step:
     before: Staged
     after: Staged
     window: Window | None
-    say: Text
+    say: Text | None  # a recap needs none
+    recap: list[Text]
     ask: Text | None
     choices: list[Claim]
     answer: Text | None
@@ -75,6 +33,8 @@ class Step:
     draws: bool  # the step asks for drawing, so the tools show even while presenting
     shown: frozenset[str] | None  # of the CONTROLS; None for all of them
     shown_after: frozenset[str]  # those that join them once the student has answered
+    marks: list[Mark]
+    marks_after: list[Mark]
 
     def sets(self, scene: Scene) -> bool:
         """Whether the scene's points are this step's, and not the student's."""
@@ -92,4 +52,10 @@ class Step:
 class Lesson:
     name: str
     title: Text
+    chapter: Text | None
     steps: list[Step]
+
+    @property
+    def last_task(self) -> int:
+        """The number of the last step that is not a recap."""
+        return max((i for i, step in enumerate(self.steps, start=1) if not step.recap), default=1)

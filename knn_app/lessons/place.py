@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from knn_app.lessons.lesson import Lesson, Step
+from knn_app.lessons.marks import Mark
+from knn_app.lessons.staged import Staged
 from knn_app.scene.links import Fault, Ignored
 from knn_app.scene.scene import Scene
 from knn_app.settings import Choice, Number, Settings
@@ -22,13 +24,22 @@ class Place:
     def step(self) -> Step:
         return self.lesson.steps[self.part - 1]
 
+    @property
+    def staged(self) -> Staged:
+        return self.step.after if self.revealed else self.step.before
+
+    @property
+    def marks(self) -> list[Mark]:
+        return self.step.marks_after if self.revealed else self.step.marks
+
     def scene(self, visitor: Settings) -> Scene:
-        return (self.step.after if self.revealed else self.step.before).scene.for_visitor(visitor)
+        return self.staged.scene.for_visitor(visitor)
 
     @property
     def is_the_end(self) -> bool:
+        """Nothing is left but a recap, which whoever hands in a drawing may never open."""
         waits = (self.step.ask or self.step.goals) and not self.revealed
-        return self.part == len(self.lesson.steps) and not waits
+        return self.part >= self.lesson.last_task and not waits
 
     def shows(self, control: str) -> bool:
         step = self.step

@@ -1,4 +1,6 @@
-"""A lesson's words as HTML: $formulas$ become MathML and {facts} are filled in."""
+"""A lesson's words as HTML: $formulas$ become MathML, {facts} are filled in, and
+{fold|these words} open the glossary's entry for a fold.
+"""
 
 import html
 import re
@@ -9,14 +11,16 @@ from xml.etree.ElementTree import tostring
 from markupsafe import Markup, escape
 
 from knn_app.lessons.facts import Unknown
+from knn_app.text import glossary
 
 _PIECES = re.compile(
-    r"\\\$|\$\$(?P<block>.+?)\$\$|\$(?P<inline>.+?)\$|\{(?P<fact>[^{}]*)\}|(?P<stray>[${}])",
+    r"\\\$|\$\$(?P<block>.+?)\$\$|\$(?P<inline>.+?)\$"
+    r"|\{(?P<term>[^{}|]*)\|(?P<words>[^{}$]+)\}|\{(?P<fact>[^{}]*)\}|(?P<stray>[${}])",
     re.DOTALL,
 )
 
 
-def to_html(text: str, tell: Callable[[str], str]) -> Markup:
+def to_html(text: str, tell: Callable[[str], str], links: bool = True) -> Markup:
     out, done = Markup(), 0
     for piece in _PIECES.finditer(text):
         out, done = out + escape(text[done : piece.start()]), piece.end()
@@ -25,11 +29,29 @@ def to_html(text: str, tell: Callable[[str], str]) -> Markup:
                 out += _formula(piece[display], display)
             case "fact":
                 out += Markup("<b>{}</b>").format(tell(piece["fact"]))
+            case "words":
+                link = _term(piece["term"].strip(), piece["words"].strip())
+                out += link if links else piece["words"].strip()
             case "stray":
                 raise Unknown(f"a {piece[0]} has no partner. For a dollar sign, write \\$")
             case _:
                 out += "$"
     return out + escape(text[done:])
+
+
+def to_plain(text: str, tell: Callable[[str], str]) -> str:
+    """For a label in a picture, where there are no tags."""
+    told = to_html(text, tell, links=False)
+    if "<math" in told:
+        raise Unknown("a label in the picture cannot hold a formula. For a dollar sign, write \\$")
+    return told.striptags()
+
+
+def _term(name: str, words: str) -> Markup:
+    if name not in (terms := glossary("en")):
+        raise Unknown(f"the glossary has no “{name}”. It has {', '.join(terms)}")
+    link = Markup('<button type="button" class="knn-term" data-term="{}">{}</button>')
+    return link.format(name, words)
 
 
 @lru_cache(maxsize=512)

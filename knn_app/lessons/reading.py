@@ -9,15 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from knn_app.figures.marks import SHAPES, SIDES
 from knn_app.lessons.controls import CONTROLS
 from knn_app.lessons.facts import Unknown
 from knn_app.lessons.fields import LessonError, check_names, flag_in, list_in, naming, text_in
-from knn_app.lessons.lesson import Claim, Lesson, Staged, Step
+from knn_app.lessons.lesson import Claim, Lesson, Step
+from knn_app.lessons.marks import Mark, Where
 from knn_app.lessons.place import LINK_NAMES
 from knn_app.lessons.quoting import check_formulas
+from knn_app.lessons.staged import Staged, Text
 from knn_app.lessons.truth import verify
 from knn_app.scene.links import parse, read_link
-from knn_app.scene.pen import spots
+from knn_app.scene.pen import spot, spots
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Window
 from knn_app.settings import LANGUAGES, OWN_FILE
@@ -28,6 +31,8 @@ BUILT_IN = Path(__file__).with_name("builtin")
 
 _MAX_BYTES = 2**20
 _EMBEDDING = ("embed", "embed_options")
+_MOST_MARKS = 40
+_WORDS = ("text", *LANGUAGES)
 _STEP_FIELDS = (
     "scene",
     "points",
@@ -43,6 +48,9 @@ _STEP_FIELDS = (
     "draw",
     "show",
     "reveal_show",
+    "marks",
+    "reveal_marks",
+    "recap",
 )
 
 
@@ -81,22 +89,24 @@ def read_lesson(path: Path) -> Lesson:
         raise Unknown("it is not UTF-8 text. Save it with that encoding") from None
     except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
         raise Unknown(f"it cannot be read as TOML: {error}") from None
-    check_names(fields, ("title", "step"), required=("title", "step"))
+    check_names(fields, ("title", "chapter", "step"), required=("title", "step"))
     steps = []
     for number, step in enumerate(list_in(fields, "step", dict), start=1):
         with naming(f"step {number}"):
             steps.append(_step(step))
     if not steps:
         raise Unknown("it has no [[step]]")
-    return Lesson(
-        re.sub(r"^\d+[-_ ]+(?=.)", "", path.stem).lower(), text_in(fields, "title"), steps
-    )
+    name = re.sub(r"^\d+[-_ ]+(?=.)", "", path.stem).lower()
+    chapter = text_in(fields, "chapter") if "chapter" in fields else None
+    return Lesson(name, text_in(fields, "title"), chapter, steps)
 
 
 def _step(fields: dict[str, Any]) -> Step:
     asks = ("ask", "choices", "answer") if {"ask", "choices", "answer"} & set(fields) else ()
-    check_names(fields, _STEP_FIELDS, required=("scene", "say", *asks))
-    if not asks and (unseen := [name for name in ("reveal", "reveal_points") if name in fields]):
+    says = () if fields.get("recap") else ("say",)
+    check_names(fields, _STEP_FIELDS, required=("scene", *says, *asks))
+    revealing = ("reveal", "reveal_points", "reveal_marks")
+    if not asks and (unseen := [name for name in revealing if name in fields]):
         raise LessonError(
             f"{unseen[0]}: it is shown once the student has answered, but this step asks nothing. "
             "Add ask, choices and answer, or make the change a step of its own"
@@ -110,7 +120,8 @@ def _step(fields: dict[str, Any]) -> Step:
         before=Staged(before, strict=True),
         after=Staged(_revealed(fields, start), strict=True),
         window=_window(fields, before),
-        say=text_in(fields, "say"),
+        say=text_in(fields, "say") if "say" in fields else None,
+        recap=_recap(fields),
         ask=text_in(fields, "ask") if asks else None,
         choices=choices,
         answer=text_in(fields, "answer") if asks else None,
@@ -119,6 +130,8 @@ def _step(fields: dict[str, Any]) -> Step:
         draws=flag_in(fields, "draw") or bool(goals),
         shown=_controls(fields, "show") if "show" in fields else None,
         shown_after=_controls(fields, "reveal_show"),
+        marks=_marks(fields, "marks"),
+        marks_after=_marks(fields, "reveal_marks" if "reveal_marks" in fields else "marks"),
     )
 
 
@@ -190,8 +203,58 @@ def _claims(fields: dict[str, Any], name: str) -> list[Claim]:
     claims = []
     for number, claim in enumerate(list_in(fields, name, dict), start=1):
         with naming(f"{name}, number {number}"):
-            check_names(claim, ("when", "text", *LANGUAGES), required=("when",))
-            words = text_in(claim, "text") if "text" in claim else {}
-            words = {**words, **{lang: claim[lang] for lang in LANGUAGES if lang in claim}}
-            claims.append(Claim(text_in({"text": words}, "text"), str(claim["when"])))
+            check_names(claim, ("when", *_WORDS), required=("when",))
+            claims.append(Claim(_words(claim), str(claim["when"])))
     return claims
+
+
+def _words(fields: dict[str, Any]) -> Text:
+    """A `text` for every language, or one under each language's name."""
+    words = text_in(fields, "text") if "text" in fields else {}
+    words = {**words, **{lang: fields[lang] for lang in LANGUAGES if lang in fields}}
+    return text_in({"text": words}, "text")
+
+
+def _recap(fields: dict[str, Any]) -> list[Text]:
+    if not isinstance(points := fields.get("recap", []), list):
+        raise LessonError('recap: it must be a list of texts, as in ["This.", "And that."]')
+    return [text_in({"recap": point}, "recap") for point in points]
+
+
+def _marks(fields: dict[str, Any], name: str) -> list[Mark]:
+    if len(listed := list_in(fields, name, dict)) > _MOST_MARKS:
+        raise LessonError(f"{name}: a picture can have at most {_MOST_MARKS}")
+    marks = []
+    for number, mark in enumerate(listed, start=1):
+        with naming(f"{name}, number {number}"):
+            marks.append(_mark(mark))
+    return marks
+
+
+def _mark(fields: dict[str, Any]) -> Mark:
+    check_names(fields, ("at", "from", "shape", "side", "when", *_WORDS), required=("at",))
+    worded = bool(set(_WORDS) & set(fields))
+    shape = fields.get("shape", "line" if "from" in fields else None if worded else "ring")
+    side = fields.get("side", "above")
+    if shape not in (None, *SHAPES):
+        raise LessonError(f"shape: it must be one of {', '.join(SHAPES)}")
+    if side not in tuple(SIDES):
+        raise LessonError(f"side: it must be one of {', '.join(SIDES)}")
+    if ("from" in fields) != (shape in ("line", "street")):
+        raise LessonError("from: a line or a street needs it, and no other shape takes it")
+    return Mark(
+        at=_where(fields, "at"),
+        start=_where(fields, "from") if "from" in fields else None,
+        shape=shape,
+        text=_words(fields) if worded else None,
+        side=side,
+        when=str(fields["when"]) if "when" in fields else None,
+    )
+
+
+def _where(fields: dict[str, Any], name: str) -> Where:
+    given = fields[name]
+    try:
+        return given if given and isinstance(given, str) else spot(given)
+    except ValueError:
+        raise LessonError(f'{name}: it must be [x, y], or a fact such as "point row=1"') from None

@@ -10,8 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from knn_app.analysis.memo import Memo
 from knn_app.figures.base import Figure
 from knn_app.figures.colours import CURVES, METHODS, STATES, in_theme
+from knn_app.figures.marks import Placed, marked
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import LOOKS, marker_size
+from knn_app.lessons.marks import still_fit
+from knn_app.lessons.staged import Staged
 from knn_app.problems import abridged
 from knn_app.scene.viewport import Viewport, Window
 from knn_app.session.workspace import Workspace
@@ -77,6 +80,10 @@ class Frame:
         `k` is that of the regions, for the title of an exported picture.
         """
         self.regions_k[name] = k
+        is_plane = "images" in figure["layout"]  # a chart has no place for regions
+        if is_plane and (marks := self._marks(name, k)):
+            magnification = self.view.screens[name].magnification
+            figure = figure | {"layout": marked(figure["layout"], marks, magnification)}
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
         pieces["data"] = self.memo.within(name)(in_theme, figure["data"], self.view.dark)
         pieces["layout"] = in_theme(figure["layout"], self.view.dark)
@@ -91,6 +98,15 @@ class Frame:
             }
         self.figures.append(name)
         self.parts |= {f"{name}.{piece}": content for piece, content in pieces.items()}
+
+    def _marks(self, name: str, k: int | None) -> list[Placed]:
+        """A lesson's, for the scene as it is now. Planes side by side each have their own k."""
+        place = self.workspace.place
+        if not (place and place.marks and still_fit(place.staged.scene, self.scene)):
+            return []
+        now = self.memo.within(name)(Staged, self.scene.with_setting("k", k or self.settings.k))
+        placed = (mark.placed(now, self.settings.lang, self.say) for mark in place.marks)
+        return [mark for mark in placed if mark]
 
     def write_hint(self, hint: str) -> None:
         """Instead of a page that these points are not enough for."""

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from knn_app.lessons.lesson import Claim, Lesson, Staged
+from knn_app.lessons.lesson import Claim, Lesson
+from knn_app.lessons.staged import Staged, Text
 from knn_app.pages.frame import Frame
 
 
@@ -21,9 +22,10 @@ def card(frame: Frame) -> str:
         title=title(place.lesson, frame),
         following=lessons[number] if number < len(lessons) else None,
         back=place.before(frame.workspace.lessons),
-        said=before(step.say),
+        said=step.say and before(step.say),
+        recap=[before(point) for point in step.recap],
         ask=step.ask and before(step.ask),
-        choices=[before(choice.text) for choice in step.choices],
+        choices=[before(choice.text, links=False) for choice in step.choices],
         right=step.right_choices if place.revealed else [],
         answer=after(step.answer) if step.answer and place.revealed else None,
         goals=_scored(step.goals, frame),
@@ -31,7 +33,11 @@ def card(frame: Frame) -> str:
 
 
 def title(lesson: Lesson, frame: Frame) -> str:
-    return lesson.steps[0].before.tell(lesson.title, frame.settings.lang, frame.say)
+    return heading(lesson.title, lesson, frame)
+
+
+def heading(text: Text, lesson: Lesson, frame: Frame) -> str:
+    return lesson.steps[0].before.tell(text, frame.settings.lang, frame.say, links=False)
 
 
 def _scored(goals: list[Claim], frame: Frame) -> list[tuple[str, bool]]:

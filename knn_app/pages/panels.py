@@ -1,13 +1,17 @@
 """The panel that lies over the page, if one is open."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from markupsafe import Markup
 
 from knn_app.analysis.tuning import can_tune
+from knn_app.figures.previews import preview
 from knn_app.figures.thumbnails import drawing_thumbnail
+from knn_app.lessons.lesson import Lesson
 from knn_app.pages import lesson_card, sharing
 from knn_app.pages.frame import Frame
 from knn_app.pages.listing import listing
@@ -30,8 +34,30 @@ def panel(frame: Frame, addresses: sharing.FindAddresses) -> str:
 
 
 def _lessons(frame: Frame) -> dict[str, Any]:
-    listed = frame.workspace.lessons.items()
-    return {"lessons": [(name, lesson_card.title(lesson, frame)) for name, lesson in listed]}
+    """Lessons that follow each other under one chapter's name stand together."""
+    workspace = frame.workspace
+    lessons = [
+        {
+            "name": lesson.name,
+            "number": number,
+            "title": lesson_card.title(lesson, frame),
+            "chapter": lesson.chapter and lesson_card.heading(lesson.chapter, lesson, frame),
+            "picture": Markup(_picture(lesson, frame.view.dark)),
+            "finished": lesson.name in workspace.preferences.finished,
+        }
+        for number, lesson in enumerate(workspace.lessons.values(), start=1)
+    ]
+    return {
+        "groups": [(name, list(group)) for name, group in groupby(lessons, itemgetter("chapter"))],
+        "finished": sum(bool(lesson["finished"]) for lesson in lessons),
+    }
+
+
+@cache
+def _picture(lesson: Lesson, dark: bool) -> str:
+    """Of the scene that the lesson ends on."""
+    step = lesson.steps[-1]
+    return preview(step.after.scene, step.window, dark)
 
 
 def _share(frame: Frame, addresses: sharing.FindAddresses) -> dict[str, Any]:

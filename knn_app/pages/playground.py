@@ -96,7 +96,8 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     drawn = plane_figure(viewport, frame.axis_titles, traces, images, shapes)
     # A worked example is checked by hand, so its points show their coordinates.
     place = frame.workspace.place
-    worked = settings.data in ("four-points", "six-points") or (place and not place.step.goals)
+    unmarked = place and not (place.step.goals or place.step.marks or place.step.marks_after)
+    worked = settings.data in ("four-points", "six-points") or unmarked
     drawn["layout"]["annotations"] = (
         memo(overlays.coordinate_labels, scene.points, size) if worked else []
     )

@@ -6,8 +6,8 @@ import pytest
 from frames import FrameMaker, send, workspace_of
 
 from knn_app.lessons.fields import LessonError
-from knn_app.lessons.lesson import Staged
 from knn_app.lessons.reading import BUILT_IN, read_lessons
+from knn_app.lessons.staged import Staged
 from knn_app.text import catalogue
 
 ASKS = """ask = 'So?'
