@@ -12,6 +12,7 @@ from knn_app.figures.base import label
 from knn_app.figures.colours import BACKING, CURVES, INK, PAPER, RED
 from knn_app.figures.style import look_of
 from knn_app.scene.datasets import Points, Spot
+from knn_app.scene.viewport import Viewport
 from knn_app.text.numbers import Precision
 from knn_core import unit_ball
 from knn_core.arrays import Floats, Ints
@@ -20,6 +21,7 @@ from knn_core.data.randomness import polar
 Shape = dict[str, Any]
 
 _MOST_LABELS = 10
+_LEAST_GRID_GAP = 12  # pixels
 _MOST_LINES = 1000  # beyond this, lines to the neighbours only fill the ball with ink
 
 
@@ -100,6 +102,18 @@ def _has_room_above(x: float, y: float, X: Floats) -> bool:
     """A label goes to the right, and leans away from the nearest point on that side."""
     offsets = X[X[:, 0] > x] - (x, y)
     return not len(offsets) or bool(offsets[np.hypot(*offsets.T).argmin(), 1] < 0)
+
+
+def whole_number_grid(viewport: Viewport) -> list[Shape]:
+    """Where points snap to, along each axis on which those lines are far enough apart."""
+    (left, bottom), (right, top) = viewport.corners.tolist()
+    xs, ys = (
+        np.arange(np.ceil(low), high).tolist() if pixel * _LEAST_GRID_GAP <= 1 else []
+        for low, high, pixel in zip(*viewport.corners, viewport.pixel, strict=True)
+    )
+    lines = [[(x, bottom), (x, top)] for x in xs] + [[(left, y), (right, y)] for y in ys]
+    style = {"color": INK.faded(0.14), "width": 1}
+    return [shape("grid", path_of(lines), line=style)] if lines else []
 
 
 def bayes_lines(lines: list[Floats]) -> list[Shape]:

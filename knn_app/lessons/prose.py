@@ -18,25 +18,35 @@ _PIECES = re.compile(
     r"|\{(?P<term>[^{}|]*)\|(?P<words>[^{}$]+)\}|\{(?P<fact>[^{}]*)\}|(?P<stray>[${}])",
     re.DOTALL,
 )
+_PUNCTUATION = re.compile("[.,:;?!)，。：；？！、）]+")
 
 
 def to_html(text: str, tell: Callable[[str], str], links: bool = True) -> Markup:
     out, done = Markup(), 0
     for piece in _PIECES.finditer(text):
         out, done = out + escape(text[done : piece.start()]), piece.end()
-        match piece.lastgroup:
-            case "block" | "inline" as display:
-                out += _formula(piece[display], display)
-            case "fact":
-                out += Markup("<b>{}</b>").format(tell(piece["fact"]))
-            case "words":
-                link = _term(piece["term"].strip(), piece["words"].strip())
-                out += link if links else piece["words"].strip()
-            case "stray":
-                raise Unknown(f"a {piece[0]} has no partner. For a dollar sign, write \\$")
-            case _:
-                out += "$"
+        written = _written(piece, tell, links)
+        # A line may break after a formula or a button, even before a comma.
+        boxed = piece["inline"] or (piece["term"] and links)
+        if boxed and (stop := _PUNCTUATION.match(text, done)):
+            written = Markup('<span class="knn-unbroken">{}{}</span>').format(written, stop[0])
+            done = stop.end()
+        out += written
     return out + escape(text[done:])
+
+
+def _written(piece: re.Match[str], tell: Callable[[str], str], links: bool) -> str:
+    match piece.lastgroup:
+        case "block" | "inline" as display:
+            return _formula(piece[display], display)
+        case "fact":
+            return Markup("<b>{}</b>").format(tell(piece["fact"]))
+        case "words":
+            link = _term(piece["term"].strip(), piece["words"].strip())
+            return link if links else piece["words"].strip()
+        case "stray":
+            raise Unknown(f"a {piece[0]} has no partner. For a dollar sign, write \\$")
+    return "$"
 
 
 def to_plain(text: str, tell: Callable[[str], str]) -> str:

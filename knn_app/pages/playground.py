@@ -73,6 +73,8 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     """A part that has not changed is the same object as in the last frame."""
     scene, settings, memo = frame.scene, frame.settings, frame.memo
     size, shapes = marker_size(len(scene.points), viewport.screen.magnification), []
+    if frame.view.snap:
+        shapes += memo(overlays.whole_number_grid, viewport)
     if results.tree:
         shapes += memo(_splits, results.tree, viewport)
     if settings.mistakes and results.mistakes is not None:
