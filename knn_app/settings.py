@@ -126,6 +126,7 @@ class Settings:
     # Choosing k.
     folds: str = _setting("10", Choice(FOLDS))
     fold: int = _setting(1, Number(1, MAX_POINTS, whole=True))
+    odd: bool = _setting(False, Switch())
     holdout: bool = _setting(False, Switch())
     reveal: bool = _setting(False, Switch())
     bayes: bool = _setting(True, Switch())

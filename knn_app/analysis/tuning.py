@@ -14,7 +14,7 @@ from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.settings import Rules, Settings
 from knn_core import ErrorCurve, Population, error_by_k, error_curve, hold_out
-from knn_core.arrays import Floats
+from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress
 
 TEST_POINTS = 10_000
@@ -66,6 +66,16 @@ class Tuning:
     curve: ErrorCurve
     train_error: Floats  # up to `split.top_k`, which cross-validation may not reach
     test_error: Floats | None  # not even worked out until it is revealed
+    odd: bool = False  # only odd values of k are offered
+
+    @property
+    def ks(self) -> Ints:
+        """Every k that is offered. Cross-validation may stop sooner."""
+        return offered(self.split.top_k, self.odd)
+
+    @property
+    def best_k(self) -> int:
+        return best_k_of(self.curve, self.odd)
 
     @property
     def bayes_error(self) -> float | None:
@@ -86,6 +96,16 @@ class Tuning:
         return {"small": 1, "chosen": k, "large": self.large_k}
 
 
+def offered(top_k: int, odd: bool) -> Ints:
+    return np.arange(1, top_k + 1, 2 if odd else 1)
+
+
+def best_k_of(curve: ErrorCurve, odd: bool) -> int:
+    """The offered k with the lowest cross-validation error; of several, the smallest."""
+    ks = offered(len(curve.k), odd)
+    return int(ks[curve.cv_error[ks - 1].argmin()])
+
+
 def split_of(scene: Scene, memo: Memo) -> Split:
     return memo(_split, scene.points, scene.population, scene.settings.holdout)
 
@@ -104,7 +124,7 @@ def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
         train_error = memo.within("train")(_errors_on, split.train, split, settings.rules)
     if settings.reveal and split.test:
         test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
-    return Tuning(split, settings.rules, folds, curve, train_error, test_error)
+    return Tuning(split, settings.rules, folds, curve, train_error, test_error, settings.odd)
 
 
 def folds_for(settings: Settings, n: int) -> str:

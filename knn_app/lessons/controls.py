@@ -22,9 +22,14 @@ CONTROLS = (
     "folds",
     "samples",
     "notes",
+    "odd",
+    "confusion",
     # The kd-tree.
     "steps",
     "diagram",
     "code",
     "found",
+    "by_size",
+    "by_dimension",
+    "gap",
 )

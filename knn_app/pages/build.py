@@ -27,7 +27,7 @@ def _build(frame: Frame, parts: Partition) -> None:
     built, newest = parts.rows[:count], parts.nodes[first:count]
     moment = Moment(set(built[first:].tolist()), set(built.tolist()), building=True)
     moment = draw_plane(frame, parts, moment, built, lambda viewport, size: [])
-    if screen := frame.view.screen("build-tree", NO_MARGIN):
+    if frame.workspace.shows("diagram") and (screen := frame.view.screen("build-tree", NO_MARGIN)):
         focus = newest[:1] if settings.by == "split" else []
         opened, whole = unfold(paths(parts, parts.nodes), screen)
         if not whole:

@@ -10,9 +10,12 @@ def compose(frame: Frame) -> None:
     k, p = int(frame.settings.seek), frame.settings.p
     measured = frame.memo(costs.measure_costs, k, p, progress=frame.task("costs"))
     charts = {"by-size": against_size, "by-dimension": against_dimension, "gap": near_and_far}
-    for name, chart in charts.items():
+    findings = dict(zip(charts, wording.findings(measured, frame.say), strict=True))
+    named = [name for name in charts if frame.workspace.shows(name.replace("-", "_"))]
+    shown = named or list(charts)
+    for name in shown:
         if screen := frame.view.screen(name, COST_MARGIN):
-            frame.draw(name, chart(measured, screen, frame.say))
+            frame.draw(name, charts[name](measured, screen, frame.say))
     frame.write(
-        "kdtree/cost", findings=wording.findings(measured, frame.say), queries=costs.QUERIES
+        "kdtree/cost", findings={name: findings[name] for name in shown}, queries=costs.QUERIES
     )

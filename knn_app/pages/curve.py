@@ -13,7 +13,8 @@ def compose(frame: Frame) -> None:
 
 
 def _curve(frame: Frame, tuning: Tuning, k: int) -> Values:
-    draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
+    if frame.workspace.shows("plane"):
+        draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
     if screen := frame.view.screen("errors", CURVE_MARGIN):
         frame.draw("errors", curve_figure(tuning, k, screen, frame.say))
     lowest, here = lowest_on(frame, tuning), tuning.at(k)

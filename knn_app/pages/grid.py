@@ -17,7 +17,8 @@ def _grid(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split, curve = frame.settings, tuning.split, tuning.curve
     question = split, settings.rules._replace(p=2), tuning.folds
     grid = frame.memo(search_grid, *question, progress=frame.task("grid"))
-    draw_panel(frame, Panel("grid", split.train, k, split.held_out, BARE))
+    if frame.workspace.shows("plane"):
+        draw_panel(frame, Panel("grid", split.train, k, split.held_out, BARE))
     if screen := frame.view.screen("heat", GRID_MARGIN):
         frame.draw("heat", grid_figure(grid, k, settings.p, screen, frame.say))
     counted_k = min(k, len(curve.k))

@@ -47,7 +47,7 @@ def _search(frame: Frame, parts: Partition) -> None:
         best=set(best.tolist()),
     )
     moment = draw_plane(frame, parts, moment, entered, overlay)
-    if screen := frame.view.screen("search-tree", NO_MARGIN):
+    if frame.workspace.shows("diagram") and (screen := frame.view.screen("search-tree", NO_MARGIN)):
         opened = memo(_fixed_layout, parts, found, screen) or _following(parts, found, at, screen)
         frame.draw("search-tree", diagram_figure(parts, opened, moment, screen))
 
