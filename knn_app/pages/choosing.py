@@ -19,6 +19,7 @@ from knn_app.pages.frame import Frame
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import AXES, Margin, Viewport
 from knn_app.wording import choosing as wording
+from knn_app.wording.terms import find_terms
 from knn_core import Population
 from knn_core.arrays import Ints
 
@@ -83,7 +84,7 @@ def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> 
     layouts = (frame.parts[f"{name}.layout"] for name in frame.figures)
     shapes = [shape for layout in layouts for shape in layout["shapes"] if shape["type"] == "path"]
     values["has_boundary"] = any(shape["name"] == "bayes" for shape in shapes)
-    frame.write(f"choosing/{frame.settings.page}", **values)
+    frame.write(f"choosing/{frame.settings.page}", find_terms=find_terms, **values)
 
 
 def _next_in_sweep(k: int, n: int) -> int | None:

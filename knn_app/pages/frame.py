@@ -21,7 +21,6 @@ from knn_app.session.workspace import Workspace
 from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
 from knn_app.text import catalogue, numbers
 from knn_app.wording.arithmetic import arithmetic
-from knn_app.wording.terms import find_terms
 from knn_app.wording.vote import class_names, class_titles
 from knn_core.selection import Progress
 
@@ -41,7 +40,6 @@ templates.globals |= {
     "chapters": CHAPTERS,
     "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
     "log": np.log,
-    "find_terms": find_terms,
 }
 templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
 templates.filters |= {"precision": numbers.Precision.of, "arithmetic": arithmetic}

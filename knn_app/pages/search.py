@@ -13,6 +13,7 @@ from knn_app.pages.playground import first_and_last, vote_panel
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.settings import LAST_STEP
 from knn_app.wording import kdtree as wording
+from knn_app.wording.terms import find_terms
 from knn_core import Explanation, Node, Step, textbook
 from knn_core.arrays import Ints
 
@@ -53,6 +54,7 @@ def _search(frame: Frame, parts: Partition) -> None:
 
     frame.write(
         "kdtree/search",
+        find_terms=find_terms,
         dial="step",
         top=top,
         at=at,

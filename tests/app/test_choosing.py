@@ -160,7 +160,7 @@ def test_new_samples_are_fresh_points_or_else_a_bootstrap_that_says_so():
         before, after = drawn(first, "training"), drawn(second, "training")
         assert len(before) == len(after)
         assert set(after).isdisjoint(before) if fresh else set(after) < set(before)
-        assert ("bootstrap samples" in second["html"]) != fresh
+        assert ("bootstrap samples" in text(second, "notes")) != fresh
 
 
 def test_each_fold_shows_its_points_and_scikit_learns_misses():
