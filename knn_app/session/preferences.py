@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from knn_app.lessons.place import Place
 
-_UNFOLDED = ("all_tools", "options", "neighbours")
+_UNFOLDED = ("sidebar", "all_tools", "options", "neighbours")
 CHOICES = {"theme": ("host", "light", "dark")} | dict.fromkeys(_UNFOLDED, ("0", "1"))
 _MOST_LESSONS = 500
 
@@ -13,6 +13,7 @@ _MOST_LESSONS = 500
 @dataclass(frozen=True)
 class Preferences:
     theme: str = "host"  # which in turn follows the system
+    sidebar: str = "0"  # where there is room for it beside the page
     all_tools: str = "0"
     options: str = "0"
     neighbours: str = "0"

@@ -65,6 +65,7 @@ export class Display {
   showSidebar(shown) {
     const hadFocus = document.activeElement?.matches("[data-sidebar]");
     this.root.classList.toggle("knn-with-sidebar", shown);
+    if (!this.drawer) this.channel.send({ op: "prefer", name: "sidebar", value: Number(shown) });
     if (hadFocus) all(this.root, `${shown ? ".knn-sidebar" : ".knn-nav"} [data-sidebar]`)[0]?.focus();
   }
 
@@ -75,6 +76,7 @@ export class Display {
   show({ about, lesson, preferences }) {
     const mode = [about.lang, about.present, about.pared, Boolean(lesson), preferences.theme].join();
     if (mode === this.mode) return;
+    if (!this.mode && !this.drawer) this.root.classList.toggle("knn-with-sidebar", preferences.sidebar === "1");
     this.mode = mode;
     this.theme = preferences.theme;
     this.root.style.colorScheme = this.theme === "host" ? "" : this.theme;
@@ -89,7 +91,9 @@ export class Display {
 
   fit() {
     const { classList, style, parentElement } = this.root;
-    this.drawer = (parentElement?.clientWidth ?? 0) < WIDTH_FOR_SIDEBAR;
+    const drawer = (parentElement?.clientWidth ?? 0) < WIDTH_FOR_SIDEBAR;
+    if (drawer && !this.drawer) classList.remove("knn-with-sidebar"); // it would cover the page unasked
+    this.drawer = drawer;
     classList.toggle("knn-drawer", this.drawer);
 
     const width = SMALLEST_PAGE[0] + (classList.contains("knn-teaching") ? LESSON_WIDTH : 0);

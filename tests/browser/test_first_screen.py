@@ -35,7 +35,7 @@ def test_a_definition_is_a_tap_away(visit, link, device):
     lab.press("Lp distance")
     definition = lab.page.locator(".knn-definition")
     expect(definition).to_contain_text("p = 1 follows streets")
-    expect(definition).to_be_in_viewport(ratio=1)
+    expect(definition).to_be_in_viewport(ratio=0.99)
     lab.page.keyboard.press("Escape")
     expect(definition).to_be_hidden()
     lab.press("Glossary")

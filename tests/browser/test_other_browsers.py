@@ -3,12 +3,17 @@
 import contextlib
 import os
 import shutil
+import socket
+import socketserver
 import subprocess
+import threading
+import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from driver import PATIENCE_MS, READY, SCREEN_PIXELS, missing, scanned, with_graph
+from driver import PATIENCE_MS, READY, SCREEN_PIXELS, knn_lab, missing, scanned, with_graph
 from PIL import Image
 from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -172,3 +177,39 @@ def test_the_curve_and_the_tree(tab):
     tab.find("[data-key=End]").click()
     assert tab.find(".knn-winner").text == "Class A wins"
     assert "(7, 2)" in tab.find("[data-figure=search-tree]").get_attribute("textContent")
+
+
+@contextlib.contextmanager
+def slow_line(server, bytes_per_second):
+    """A way to the server on which all that the browser sends is this slow."""
+
+    def carry(source, target, pause):
+        with contextlib.suppress(OSError):
+            while chunk := source.recv(10_000):
+                target.sendall(chunk)
+                time.sleep(pause * len(chunk))
+            target.shutdown(socket.SHUT_WR)
+
+    class Line(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", urlsplit(server).port)) as far:
+                threading.Thread(target=carry, args=(far, self.request, 0), daemon=True).start()
+                carry(self.request, far, 1 / bytes_per_second)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Line) as line:
+        line.daemon_threads = True
+        threading.Thread(target=line.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{line.server_address[1]}/"
+        line.shutdown()
+
+
+def test_a_large_file_arrives_from_firefox_on_a_slow_line(tmp_path):
+    rows = (f"{i % 211 / 3},{i / 7},{'ab'[i % 2]},{'x' * 450}{i}\n" for i in range(10_000))
+    (table := tmp_path / "large.csv").write_text("x,y,class,note\n" + "".join(rows))
+    assert table.stat().st_size > 4_800_000
+    with knn_lab() as server, slow_line(server, 100_000) as address, firefox(tmp_path) as browser:
+        tab = Tab(browser, address, tmp_path)
+        tab.open("page=data")
+        tab.find("[name=open]").send_keys(str(table))
+        arrived = "[data-knn-canvas][data-points='10000']"
+        WebDriverWait(browser, 200).until(lambda _: browser.find_elements("css selector", arrived))
