@@ -57,7 +57,7 @@ def _curves(sketch: _Sketch, scene: Scene) -> None:
     for name, errors in (("train", curve.train_error), ("cv", curve.cv_error)):
         line = np.column_stack([across, np.interp(errors, [0, top], [_HIGH - 12, 12])])
         sketch.stroke(_path([line[::2]]), CURVES[name], 3)  # odd k
-    sketch.stroke(_dots(line[[curve.best_k - 1]]), CURVES["cv"], 11)
+    sketch.stroke(_dots(line[[tuning.best_k_of(curve, odd=True) - 1]]), CURVES["cv"], 11)
 
 
 def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:

@@ -14,4 +14,6 @@ def voronoi_image(cells: Voronoi) -> dict[str, Any]:
     opacity = round(255 * min(0.8, 0.4 * cells.density))
     ink = INK.rgb(cells.viewport.screen.dark) * 2
     walls = edges_of(cells.rows).astype(np.uint8)
-    return palette_image("voronoi", walls, ink, bytes([0, opacity]), cells.viewport)
+    image = palette_image("voronoi", walls, ink, bytes([0, opacity]), cells.viewport)
+    # Plotly draws only one of the images that hang from the same corner.
+    return image | {"yanchor": "bottom", "y": image["y"] - image["sizey"]}

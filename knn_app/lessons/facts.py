@@ -134,6 +134,11 @@ def _test_errors(asked: Asked) -> Any:
     return errors
 
 
+def _lowest_test_error(asked: Asked) -> float:
+    errors = _test_errors(asked)
+    return float(errors[tuning.offered(len(errors), asked.settings.odd) - 1].min())
+
+
 def _spread(asked: Asked) -> Spread:
     split = tuning.split_of(asked.scene, Memo())
     return spread_of(split, asked.settings.k, asked.settings.rules, asked.viewport())
@@ -179,9 +184,9 @@ FACTS = {
     "area": Fact("rate", _area),
     "train_error": Fact("rate", _train_error),
     "cv_error": Fact("rate", _cv_error),
-    "best_k": Fact("count", lambda asked: asked.tuned().curve.best_k),
+    "best_k": Fact("count", lambda asked: asked.tuned().best_k),
     "test_error": Fact("rate", lambda asked: _test_errors(asked)[asked.settings.k - 1]),
-    "lowest_test_error": Fact("rate", lambda asked: _test_errors(asked).min()),
+    "lowest_test_error": Fact("rate", _lowest_test_error),
     "test_size": Fact("count", lambda asked: len(tuning.split_of(asked.scene, Memo()).test or ())),
     "bayes_error": Fact("rate", lambda asked: asked.tuned().bayes_error),
     "variance": Fact("rate", lambda asked: _spread(asked).variance),

@@ -72,7 +72,7 @@ def first_and_last(count: int, first: int) -> list[int]:
 def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     """A part that has not changed is the same object as in the last frame."""
     scene, settings, memo = frame.scene, frame.settings, frame.memo
-    size, shapes = marker_size(len(scene.points), viewport.screen.magnification), []
+    size, shapes = marker_size(_crowd(frame), viewport.screen.magnification), []
     if frame.view.snap:
         shapes += memo(overlays.whole_number_grid, viewport)
     if results.tree:
@@ -104,6 +104,16 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
         memo(overlays.coordinate_labels, scene.points, size) if worked else []
     )
     return drawn
+
+
+def _crowd(frame: Frame) -> int:
+    """How many points share the picture. A lesson's close-up has room for larger markers."""
+    place, X = frame.workspace.place, frame.scene.points.X
+    if not (place and (window := place.step.window)):
+        return len(X)
+    return int(
+        (abs(X - window.centre) <= np.multiply(window.size, window.stretch) / 2).all(1).sum()
+    )
 
 
 def _cells(frame: Frame, viewport: Viewport) -> Voronoi:

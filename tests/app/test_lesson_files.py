@@ -40,7 +40,7 @@ def address_of(workspace):
 
 
 def test_a_lessons_short_address_is_named_and_the_remedy_works(step_of):
-    workspace = workspace_of(lesson="vote", part=2)
+    workspace = workspace_of(lesson="vote", part=3)
     address = address_of(workspace)
     with pytest.raises(LessonError, match="step 1, scene: this address names the lesson “vote”"):
         step_of("", address)

@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+import tomllib
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -21,7 +23,9 @@ from knn_app.figures.style import LOOKS
 from knn_app.lessons.fields import LessonError
 from knn_app.lessons.questions import answer
 from knn_app.lessons.reading import BUILT_IN, read_lessons
+from knn_app.lessons.staged import Staged
 from knn_app.lessons.truth import verify
+from knn_app.scene.datasets import Points
 from knn_app.scene.links import parse
 from knn_app.session.workspace import Workspace
 from knn_app.settings import LANGUAGES
@@ -29,41 +33,46 @@ from knn_app.text import catalogue
 from knn_core import KNNClassifier, hold_out, make_population, stratified_folds
 
 LESSONS = read_lessons()
-FILES = sorted(BUILT_IN.glob("*.toml"))
+FILES = sorted(BUILT_IN.glob("*.toml"), key=lambda path: int(path.name.partition("-")[0]))
 
 
 def texts(step):
-    claims = [claim.text for claim in (*step.choices, *step.goals)]
-    return [text for text in (step.say, step.ask, step.answer, *claims) if text]
+    claims = [each.text for each in (*step.choices, *step.goals, *step.marks, *step.marks_after)]
+    return [text for text in (step.say, step.ask, step.answer, *claims, *step.recap) if text]
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_fact_exists_every_claim_holds_and_one_choice_is_right(name):
     verify(LESSONS[name])
-    assert all(len(step.right_choices) == 1 for step in LESSONS[name].steps if not step.goals)
+    assert all(len(step.right_choices) == 1 for step in LESSONS[name].steps if step.ask)
+    assert all(step.ask or step.goals for step in LESSONS[name].steps[:-1])
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_both_languages_are_whole_and_quote_the_same_facts(name):
-    for text in [LESSONS[name].title, *(t for step in LESSONS[name].steps for t in texts(step))]:
+    lesson = LESSONS[name]
+    for text in [lesson.title, lesson.chapter, *(t for step in lesson.steps for t in texts(step))]:
         assert set(text) == set(LANGUAGES)
-        en, zh = (set(re.findall(r"\{.*?\}|\d+(?:\.\d+)?", text[lang])) for lang in LANGUAGES)
+        en, zh = (set(re.findall(r"\{.*?[|}]|\d+(?:\.\d+)?", text[lang])) for lang in LANGUAGES)
         assert en == zh
-        assert re.search("[一-鿿]", text["zh"]) or not re.search("[a-z]{3}", text["en"])
+        assert re.search("[一-鿿]", text["zh"]) or not re.search(
+            "[a-z]{3}", re.sub("{.*?}", "", text["en"])
+        )
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_no_result_is_typed_into_the_prose(path):
     """A number in a step's words is one that the step's own scene, facts or conditions use."""
     named = {"3.1", "3.2", "10", "20", "1"}  # the book's sections, folds, samples, and one
-    for source in path.read_text("utf-8").split("[[step]]")[1:]:
-        prose = " ".join(re.findall(r"^(?:say|ask|answer)\.en = (.*)", source, re.M))
-        given = re.sub(r"(?m)^(say|ask|answer)\..*", "", source) + " ".join(
-            re.findall("{.*?}", prose)
-        )
-        given += " 3 4.5" * ("six-points" in source)
+    used = ""  # by all the steps so far, which a recap may quote
+    for step in tomllib.loads(path.read_text("utf-8"))["step"]:
+        recap = step.pop("recap", [])
+        words = [step.pop(name) for name in ("say", "ask", "answer") if name in step]
+        prose = " ".join(text["en"] for text in words + recap)
+        given = f"{step} {re.findall('{[^|]*?}', prose)}"
+        used += given
         typed = re.findall(r"\d+(?:\.\d+)?", re.sub(r"\$\$.*?\$\$|{.*?}", "", prose))
-        assert set(typed) - named <= set(re.findall(r"\d+(?:\.\d+)?", given))
+        assert set(typed) - named <= set(re.findall(r"\d+(?:\.\d+)?", used if recap else given))
 
 
 def told(name, part, question, when="after"):
@@ -71,7 +80,8 @@ def told(name, part, question, when="after"):
 
 
 def test_the_worked_examples_are_the_published_ones():
-    assert [told("vote", part, "winner") + 1 for part in (1, 2, 3)] == [1, 3, 1]
+    assert [told("vote", part, "winner") + 1 for part in (3, 4)] == [3, 1]
+    assert told("vote", 3, "winner k=1") + 1 == 3
     for p in (1, 2, 3):
         assert told("near", 1, f"distance row=2 p={p}") == pytest.approx(
             minkowski((1, 1), (4, 4), p)
@@ -84,19 +94,22 @@ def test_the_worked_examples_are_the_published_ones():
 
 
 def test_the_error_rates_are_scikit_learns():
-    moons = make_population("moons", noise=0.35)
-    (X, y), test = moons.sample(200), moons.sample(10_000, draw=1)
-    folds = PredefinedSplit(stratified_folds(y))
-    for k in (1, 15, 27):
-        peer = KNeighborsClassifier(k).fit(X, y)
-        expected = [
-            peer.score(X, y),
-            peer.score(*test),
-            cross_val_score(peer, X, y, cv=folds).mean(),
-        ]
-        for lesson, part in (("memorise", 3), ("choose", 2)):
+    for lesson, part, population, weights in (
+        ("memorise", 3, make_population("moons", noise=0.35), "uniform"),
+        ("choose", 2, make_population("rings", noise=0.22, flip=0.2, seed=6), "uniform"),
+        ("weights", 3, make_population("moons", noise=0.15, flip=0.2), "distance"),
+    ):
+        (X, y), test = population.sample(200), population.sample(10_000, draw=1)
+        folds = PredefinedSplit(stratified_folds(y))
+        for k in (1, 15, 19):
+            peer = KNeighborsClassifier(k, weights=weights).fit(X, y)
+            scores = [
+                peer.score(X, y),
+                peer.score(*test),
+                cross_val_score(peer, X, y, cv=folds).mean(),
+            ]
             found = [told(lesson, part, f"{kind}_error k={k}") for kind in ("train", "test", "cv")]
-            assert found == pytest.approx(1 - np.array(expected))
+            assert found == pytest.approx(1 - np.array(scores))
 
     points = LESSONS["units"].steps[1].after.scene.points
     folds = PredefinedSplit(stratified_folds(points.y))
@@ -108,13 +121,13 @@ def test_the_error_rates_are_scikit_learns():
     points = LESSONS["choose"].steps[2].after.scene.points
     train, held = points[~hold_out(points.y)], points[hold_out(points.y)]
     scores = [
-        KNeighborsClassifier(k).fit(train.X, train.y).score(held.X, held.y) for k in range(1, 61)
+        KNeighborsClassifier(k).fit(train.X, train.y).score(held.X, held.y) for k in range(1, 61, 2)
     ]
     assert told("choose", 3, "lowest_test_error ties=first") == pytest.approx(1 - max(scores))
 
 
 def test_bias_and_variance_are_those_of_twenty_scikit_learn_models():
-    moons = make_population("moons")
+    moons = make_population("moons", noise=0.35)
     places = moons.sample(10_000, draw=1)[0][np.linspace(0, 9999, 1000).astype(int)]
     samples = [moons.sample(200, draw) for draw in (0, *range(2, 21))]
     for k in (1, 101):
@@ -123,6 +136,29 @@ def test_bias_and_variance_are_those_of_twenty_scikit_learn_models():
         assert told("forget", 3, f"variance k={k}") == pytest.approx(np.mean(answers != usual))
         best = moons.posterior(places).argmax(axis=1)
         assert told("forget", 3, f"bias k={k}") == pytest.approx(np.mean(usual != best))
+
+
+def test_the_penguins_and_the_weights_vote_as_in_scikit_learn():
+    points = LESSONS["vote"].steps[0].before.scene.points
+    for part, k, query in ((1, 1, (185, 53)), (2, 1, (210, 39.5)), (2, 3, (210, 39.5))):
+        peer = make_pipeline(StandardScaler(), KNeighborsClassifier(k)).fit(points.X, points.y)
+        assert told("vote", part, f"winner k={k}") == peer.predict([query])
+    assert sorted(peer.predict_proba([query])[0] * 3) == [0, 1, 2]  # an ordinary majority
+
+    points = LESSONS["weights"].steps[0].before.scene.points
+    peer = KNeighborsClassifier(5, weights="distance").fit(points.X, points.y)
+    totals = np.array([told("weights", 1, f"total_weight class={name}") for name in "AB"])
+    assert totals == pytest.approx([1 / 2 + 1 / 2, 1 / 4 + 1 / 4 + 1 / 5])
+    assert totals / totals.sum() == pytest.approx(peer.predict_proba([(0, 0)])[0])
+    weights = [told("weights", 1, f"weight number={number}") for number in range(1, 6)]
+    assert weights == pytest.approx(1 / peer.kneighbors([(0, 0)])[0][0])
+
+
+def test_the_farthest_point_is_scipys():
+    X = LESSONS["curse"].steps[1].before.scene.points.X
+    distances = [minkowski(point, (0.7, 0.4)) for point in X]
+    assert told("curse", 2, "farthest") == tuple(X[np.argmax(distances)])
+    assert told("curse", 2, "farthest_distance") == pytest.approx(max(distances))
 
 
 def test_the_challenge_is_scored_live_and_can_be_won():
@@ -147,7 +183,8 @@ def test_the_challenge_is_scored_live_and_can_be_won():
 STEPS = [(name, part) for name in LESSONS for part in range(1, len(LESSONS[name].steps) + 1)]
 # Figures that the page beside the step does not give, each with what it is.
 NOT_ON_THE_PAGE = {
-    ("near", 2): {"distance row=2", "distance row=2 p=inf"},  # B does not vote; another p
+    ("weights", 3): {"test_error", "test_error weights=uniform"},
+    ("curse", 2): {"nearest_over_farthest dimensions=2"},  # on the chart that is revealed
     ("memorise", 2): {"winner k=3"},  # for the student to try
     ("memorise", 3): {"test_error"},  # the playground has no test set
 }
@@ -158,13 +195,12 @@ def test_a_steps_figures_are_those_of_the_page_beside_it(name, part):
     step = LESSONS[name].steps[part - 1]
     for revealed, staged, words in ((0, step.before, step.say), (1, step.after, step.answer)):
         workspace = workspace_of(lesson=name, part=part, revealed=revealed)
-        if "press Reveal" in (words or {}).get("en", ""):
-            send(workspace, {"op": "set", "name": "reveal", "value": 1})
+        workspace.shows = lambda control: True  # the whole page, of which a step shows a part
         frame, say = FrameMaker().make(workspace), catalogue("en")
         labels = [each["text"] for each in frame["layout"].get("annotations", [])]
         page = " ".join([plain(frame["html"].replace("<", " <")), *labels])
         for question in re.findall(
-            "{(.*?)}", re.sub(r"\$\$?.*?\$\$?", "", (words or {}).get("en", ""))
+            "{([^{|]*?)}", re.sub(r"\$\$?.*?\$\$?", "", (words or {}).get("en", ""))
         ):
             fact, quoted = staged.ask(question), staged.ask(question).tell(staged.scene, say)
             if question.startswith("area"):
@@ -197,6 +233,74 @@ def labelled(frame):
     return " " + " ".join([*re.findall('name="[kp]" data-value="(.*?)"', frame["html"]), *ends])
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_answer_hangs_on_the_last_digits_of_generated_points(name):
+    """Another machine's sines and logarithms may round differently."""
+    rng, say = np.random.default_rng(0), catalogue("en")
+    for step in LESSONS[name].steps:
+        scene = step.after.scene
+        if scene.dataset.population:
+            X, y = scene.points.X, scene.points.y
+            points = Points(X + rng.uniform(-1e-12, 1e-12, X.shape), y)
+            dataset = scene.dataset if scene.edited else replace(scene.dataset, points=points)
+            moved = Staged(replace(scene, points=points, dataset=dataset), strict=True)
+            for condition in (*step.checks, *(choice.when for choice in step.choices)):
+                assert moved.holds(condition) == step.after.holds(condition)
+            for text in filter(None, (step.answer, *step.recap)):
+                assert moved.tell(text, "en", say) == step.after.tell(text, "en", say)
+
+
+def test_each_lesson_names_its_controls_and_ends_with_a_recap():
+    assert list(LESSONS) == [
+        "vote",
+        "near",
+        "memorise",
+        "forget",
+        "choose",
+        "units",
+        "tree",
+        "curse",
+        "challenge",
+        "weights",
+    ]
+    for lesson in LESSONS.values():
+        assert all(step.shown is not None for step in lesson.steps)
+        assert [bool(step.recap) for step in lesson.steps] == [False] * lesson.last_task + [True]
+
+
+TERMS = {
+    "query": "query",
+    "training": "training point",
+    "feature": "feature",
+    "region": "decision region",
+    "voronoi": "Voronoi",
+    "tie": r"\btie\b",
+    "weight": r"\bweight",
+    "standardize": "standardis",
+    "train_error": "training error",
+    "test_error": "test error",
+    "cv": "cross-validation",
+    "fold": r"\bfold",
+    "bayes": "Bayes",
+    "overfit": "overfit",
+    "underfit": "underfit",
+    "bias": "bias",
+    "variance": "variance",
+    "kdtree": "kd-tree",
+    "scan": r"\bscan",
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_term_is_linked_where_a_lesson_first_uses_it(name):
+    steps = LESSONS[name].steps
+    told = [text for step in steps for text in (step.say, step.ask, step.answer, *step.recap)]
+    prose = re.sub("{[^{|]*?}", "", " ".join(text["en"] for text in told if text))
+    for term, words in TERMS.items():
+        before_its_link = prose.partition(f"{{{term}|")[0]
+        assert not re.search(words, before_its_link, re.I), term
+
+
 def test_the_best_k_on_the_test_set_is_marked_on_its_curve():
     frame = frame_of(lesson="choose", part=3, revealed=1)
     chart = figure(frame, "errors")
@@ -206,7 +310,7 @@ def test_the_best_k_on_the_test_set_is_marked_on_its_curve():
         np.argmin(errors) + 1,
         min(errors),
     )
-    assert f"report <b>{min(errors):.0%}</b>" in frame["lesson"]
+    assert f"It is <b>{min(errors):.0%}</b>" in frame["lesson"]
 
 
 def test_a_fact_holds_points_out_where_its_page_does():
@@ -316,9 +420,9 @@ def test_a_mangled_lesson_loads_or_gets_a_message(tmp_path):
 def test_the_command_copies_the_lessons_and_names_a_mistake(tmp_path):
     subprocess.run([KNN_LAB, "--copy-lessons", tmp_path / "mine"], check=True, capture_output=True)
     path = tmp_path / "mine" / FILES[0].name
-    path.write_text(path.read_text("utf-8").replace("{nearest}", "{nearst}"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace("{winner}", "{winer}"), "utf-8")
     run = subprocess.run(
         [KNN_LAB, "--lessons", path.parent], capture_output=True, encoding="utf-8", timeout=60
     )
     assert (run.returncode, "Traceback" in run.stderr) == (1, False)
-    assert "1-vote.toml, step 1, say: there is no fact" in run.stderr
+    assert "1-vote.toml, step 1, answer: there is no fact" in run.stderr

@@ -575,6 +575,7 @@ def test_sentences_that_were_once_untrue(link, has, lacks):
 
 def test_a_feature_is_said_to_dominate_by_the_points_that_are_there_now():
     workspace = workspace_of(lesson="units")
+    send(workspace, {"op": "leave", "keep": True})
     points = workspace.scene.points
     for kept in (points, points[points.X[:, 1] < 3500], Points(points.X * (0, 1), points.y)):
         workspace.scene = replace(workspace.scene, points=kept)

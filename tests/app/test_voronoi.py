@@ -46,7 +46,10 @@ def test_slow_cells_get_fewer_pixels_and_stay_exact(monkeypatch):
 
 def test_the_walls_are_drawn_where_the_nearest_point_changes():
     workspace = workspace_of(data="penguins", voronoi=1, regions=0)
-    image, places = picture(FrameMaker().make(workspace))
+    frame = FrameMaker().make(workspace)
+    image, places = picture(frame)
+    assert frame["images"][0]["yanchor"] == "bottom"
+    places[..., 1] += frame["images"][0]["sizey"]
     X = workspace.scene.points.X
     _, cell = np.unique(X, axis=0, return_inverse=True)  # some penguins measure the same
     rows = cell[KDTree(X / X.std(axis=0)).query(places / X.std(axis=0))[1]]

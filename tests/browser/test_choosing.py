@@ -151,9 +151,9 @@ def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
 @pytest.mark.parametrize(
     ("step", "controls"),
     [
-        ("near&part=1", ["input[type=range][name=p]", "input[type=range][name=k]"]),
-        ("choose&part=1", ["[aria-label='Next fold']"]),
-        ("choose&part=2", [".knn-readings button"]),
+        ("near&part=2", ["input[type=range][name=p]"]),
+        ("choose&part=1", [".knn-fold-list button:last-child"]),
+        ("choose&part=2", ["input[type=range][name=k]"]),
         ("units&part=1", ["label:has([name=standardize])"]),
         ("tree&part=4", ["[data-key=ArrowLeft]", "[data-key=ArrowRight]"]),
     ],
