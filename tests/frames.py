@@ -13,6 +13,7 @@ from PIL import Image
 from knn_app.pages import frame_maker as frames
 from knn_app.scene.datasets import Points
 from knn_app.session.edits import parse_edit
+from knn_app.session.resuming import take_snapshot
 from knn_app.session.workspace import Workspace
 
 AWKWARD = [
@@ -32,7 +33,7 @@ def send(workspace, edit):
 def refreshed(workspace):
     """The workspace that a new server makes from what the tab has stored."""
     again = Workspace({}, lessons=workspace.lessons)
-    snapshot = workspace.snapshot().to_parts()
+    snapshot = take_snapshot(workspace).to_parts()
     send(again, {"op": "resume", "locale": workspace.usual_lang, "snapshot": snapshot})
     return again
 
@@ -73,7 +74,7 @@ def frame_of(*points, **link):
 
 
 def text(frame, name):
-    html = re.search(f'class="knn-{name}">(.*?)</p>', frame["html"])[1]
+    html = re.search(f'class="knn-{name}"[^>]*>(.*?)</p>', frame["html"])[1]
     return unescape(re.sub("<.*?>", "", html))
 
 

@@ -2,6 +2,7 @@
 
 import base64
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,20 @@ from knn_app.figures.colours import INK
 from knn_app.figures.png import palette_png
 from knn_app.figures.style import LOOKS
 from knn_app.scene.viewport import Viewport
+from knn_core.arrays import Ints
 
-# The palette holds a run of tints for each class, and then the inks for borders and hatching.
+# The palette holds a run of tints for each class, a run of border inks for each, and the hatching.
 _TINTS = SHADES + 1
 _PLAIN_TINT = 7
+_INKS = (0, 0.12, 0.24, 0.37, 0.5, 0.6)  # by how many of the 8 pixels around are of another class
 BORDER = len(LOOKS) * _TINTS
-HATCH = BORDER + 1
+HATCH = BORDER + len(LOOKS) * len(_INKS)
 
 
 def region_image(found: RegionMap) -> dict[str, Any]:
     name = "ties" if found.tied_share else "regions"
-    return palette_image(name, _paint(found), *_palette(found.viewport.screen.dark), found.viewport)
+    palette = _palette(found.viewport.screen.dark, fine=found.density >= 1.5)
+    return palette_image(name, _paint(found), *palette, found.viewport)
 
 
 def boundaries_image(scatter: Scatter) -> dict[str, Any]:
@@ -89,19 +93,45 @@ def _paint(found: RegionMap) -> NDArray[np.uint8]:
         stripe = np.arange(height + width - 1) % period < max(1, round(found.density))
         pixels[regions.tied & np.lib.stride_tricks.sliding_window_view(stripe, width)] = HATCH
 
-    pixels[edges_of(regions.labels)] = BORDER
-    if found.density >= 1.5:  # a second pixel keeps the line as heavy as on a plain screen
-        pixels[edges_of(regions.labels[::-1, ::-1])[::-1, ::-1]] = BORDER
+    border, foreign = _border(regions.labels)
+    looks, inks = classes.ravel()[border] // _TINTS, np.minimum(foreign, len(_INKS) - 1)
+    pixels.ravel()[border] = BORDER + looks * len(_INKS) + inks
     return pixels
 
 
+def _border(labels: NDArray[Any]) -> tuple[Ints, Ints]:
+    """The pixels on both sides of a boundary, and how many around each are of another class.
+
+    That count tells how near the boundary passes, so ink in proportion to it smooths the steps.
+    """
+    edges, flat, width = edges_of(labels), labels.ravel(), labels.shape[1]
+    edges[:2] = edges[-1:] = edges[:, :2] = edges[:, -1:] = False  # all 8 must exist
+    found = np.flatnonzero(edges)
+    near = np.concatenate([found, found - 1, found - width])
+    own, foreign = flat[near], np.zeros(len(near), dtype=np.intp)
+    for step in (1, width - 1, width, width + 1):
+        foreign += flat[near - step] != own
+        foreign += flat[near + step] != own
+    return near[foreign > 0], foreign[foreign > 0]
+
+
 @cache
-def _palette(dark: bool) -> tuple[bytes, bytes]:
-    """Colours and their opacities. Tints are see-through, so they suit any background."""
+def _palette(dark: bool, fine: bool) -> tuple[bytes, bytes]:
+    """Colours and their opacities. Tints are see-through, so they suit any background.
+
+    With `fine` pixels a border is thinner, so it gets more ink.
+    """
     strengths = np.interp(np.arange(_TINTS), [0, 5, SHADES], [0.03, 0.11, 0.42]).tolist()
-    entries = [(look.colour, strength) for look in LOOKS for strength in strengths]
-    entries += [(INK, 0.62), (INK, 0.45)]
+    ink, colours = (
+        np.array([*INK.rgb(dark)]),
+        [np.array([*look.colour.rgb(dark)]) for look in LOOKS],
+    )
+    entries = [(colour, strength) for colour in colours for strength in strengths]
+    for colour, cover in product(colours, np.multiply(_INKS, 1.5 if fine else 1)):
+        under = strengths[_PLAIN_TINT] * (1 - cover)
+        entries.append(((cover * ink + under * colour) / (cover + under), cover + under))
+    entries.append((ink, 0.45))
     return (
-        b"".join(colour.rgb(dark) for colour, _ in entries),
+        bytes(round(value) for colour, _ in entries for value in colour.tolist()),
         bytes(round(255 * strength) for _, strength in entries),
     )

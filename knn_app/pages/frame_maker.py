@@ -14,7 +14,9 @@ from knn_app.pages.frame import Frame, Report
 from knn_app.pages.sidebar import sidebar
 from knn_app.problems import Problem
 from knn_app.scene.links import Fault
-from knn_app.session.workspace import KEPT, Workspace
+from knn_app.session.resuming import take_snapshot
+from knn_app.session.state import KEPT
+from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
 from knn_app.text import glossary
 from knn_app.wording.notices import notices
@@ -40,7 +42,7 @@ class FrameMaker:
         compose = import_module(f"knn_app.pages.{frame.settings.page}").compose
         compose(frame)
         if workspace.at_rest:
-            self._at_rest = workspace.snapshot().to_parts()
+            self._at_rest = take_snapshot(workspace).to_parts()
             self._at_rest["address"] = sharing.address(workspace)
             self._said = frame.result  # a screen reader would fall behind a drag
         told = [*workspace.notices, *self._make_download(frame, compose), *_warnings(workspace)]

@@ -312,3 +312,12 @@ def test_every_text_is_translated_with_the_same_blanks(lang):
         }
 
     assert blanks(lang) == blanks("en")
+
+
+def test_a_border_is_drawn_on_both_sides_of_a_boundary_and_nowhere_else():
+    image, places = picture(frame_of([(0, 0), (1, 0.3)], [0, 1], data="blank", k=1))
+    pixels, side = np.asarray(image)[2:-2, 2:-2], places[2:-2, 2:-2] @ (1, 0.3) - 0.545
+    away = np.abs(side) / np.hypot(1, 0.3) / (places[0, 1, 0] - places[0, 0, 0])  # in pixels
+    assert (pixels[away < 0.9] >= BORDER).all()
+    assert (pixels[away > 1.5] < BORDER).all()
+    assert len(np.unique(pixels[pixels >= BORDER])) >= 6  # shades of ink, which smooth the steps

@@ -8,7 +8,8 @@ import pytest
 from frames import FrameMaker, buttons, refreshed, send, upload, workspace_of
 
 from knn_app.session.earlier import MOST_DRAWINGS
-from knn_app.session.workspace import KEPT
+from knn_app.session.resuming import take_snapshot
+from knn_app.session.state import KEPT
 from knn_app.settings import DATA
 
 TABLE = "a,b,class\n1,2,x\n3,5,y\n4,1,x\n"
@@ -210,7 +211,7 @@ def test_the_largest_snapshot_fits_in_the_storage_of_any_browser():
         draw(workspace, 1, 2, 3)
     send(workspace, {"op": "undo"})
     assert len(workspace.earlier.drawings) >= 2
-    stored = json.dumps(workspace.snapshot().to_parts(), ensure_ascii=False)
+    stored = json.dumps(take_snapshot(workspace).to_parts(), ensure_ascii=False)
     assert stored.isascii()  # or WebKit would count two bytes for each character
     assert len(stored) < 4_500_000
 

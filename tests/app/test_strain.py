@@ -9,6 +9,7 @@ from frames import FrameMaker, buttons, send, upload, workspace_of
 
 from knn_app.analysis.memo import Memos
 from knn_app.scene.pen import TOOLS
+from knn_app.session.resuming import take_snapshot
 from knn_app.settings import DATA
 
 TABLE = "a,b,c,class\n" + "".join(f"{i % 7},{i * 1e3},{i % 2},{'xyz'[i % 3]}\n" for i in range(25))
@@ -57,7 +58,7 @@ def possible_edits(frame, workspace, rng):
     gestures += [{"op": "view", "centre": path[0], "size": [side / 2 for side in window.size]}]
     gestures += [
         {"op": "theme", "dark": bool(rng.integers(2))},
-        {"op": "resume", "locale": "en", "snapshot": workspace.snapshot().to_parts()},
+        {"op": "resume", "locale": "en", "snapshot": take_snapshot(workspace).to_parts()},
     ]
     sidebar = [{"op": "set", "name": name, "value": v} for name in SIDEBAR for v in SIDEBAR[name]]
     return [group for group in (*[pressable] * 3, inputs, pressed, gestures, sidebar) if group]
