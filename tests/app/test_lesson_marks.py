@@ -69,10 +69,10 @@ def test_the_wrong_point_is_clear_of_the_query_even_on_a_phone():
 
 
 def test_a_mark_replaces_a_points_coordinates_on_the_kd_trees_plane():
-    frame = frame_of(lesson="tree", revealed=1)
+    frame = frame_of(lesson="tree", part=4, revealed=1)
     written = [each["text"] for each in frame["layout"]["annotations"]]
-    assert (len(written), labels(frame)) == (6, {"Root (7, 2)": (7, 2)})
-    assert not labels(figure(frame, "build-tree"))
+    assert (len(written), labels(frame)) == (6, {"Nearest: (2, 3)": (2, 3)})
+    assert not labels(figure(frame, "search-tree"))
 
 
 def test_planes_side_by_side_each_have_their_own_k(opened):

@@ -196,6 +196,7 @@ def test_a_steps_figures_are_those_of_the_page_beside_it(name, part):
     for revealed, staged, words in ((0, step.before, step.say), (1, step.after, step.answer)):
         workspace = workspace_of(lesson=name, part=part, revealed=revealed)
         workspace.shows = lambda control: True  # the whole page, of which a step shows a part
+        measure(workspace)
         frame, say = FrameMaker().make(workspace), catalogue("en")
         labels = [each["text"] for each in frame["layout"].get("annotations", [])]
         page = " ".join([plain(frame["html"].replace("<", " <")), *labels])
@@ -209,6 +210,11 @@ def test_a_steps_figures_are_those_of_the_page_beside_it(name, part):
                 assert np.mean(classes == "ABC".index(question[-1])) == fact.value
             elif question not in NOT_ON_THE_PAGE.get((name, part), ()):
                 assert is_shown(quoted, fact, page + labelled(frame)), (question, quoted, page)
+
+
+def measure(workspace):
+    for name in re.findall('data-figure="(.*?)"', FrameMaker().make(workspace)["html"]):
+        send(workspace, {"op": "screen", "figure": name, "width": 358, "height": 246, "density": 1})
 
 
 def is_shown(quoted, fact, page):
