@@ -43,7 +43,7 @@ class Student:
         if not self.page.locator(".knn-playground").count():
             self.lab.press("Playground")
         before, corners = self.lab.points(), np.reshape(self.lab.ranges(), (2, 2))
-        place = corners @ (lambda share: (share, 1 - share))(self.rng.uniform(0.05, 0.3))
+        place = corners[:, 0] + np.ptp(corners, axis=1) * self.rng.uniform((0.05, 0.6), (0.3, 0.95))
         [pixel] = self.lab.pixels(place)
         yield lambda: self.page.mouse.click(*pixel)
         self.lab.expect_points(len(before) + 1)
