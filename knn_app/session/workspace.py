@@ -138,7 +138,9 @@ class Workspace(State):
                     self.leave_lesson()
                 if keep:
                     self.notices = []
-                    self.replace_scene(taught)
+                    # A step may have hidden these layers, to keep its answer back.
+                    shown = replace(taught.settings, page="playground", regions=True, circle=True)
+                    self.replace_scene(replace(taught, settings=shown))
 
     def _use_file(self, edit: edits.TableEdit) -> None:
         before, drafted = self.scene, bool(self.tables.draft)

@@ -249,3 +249,13 @@ def test_after_any_actions_every_drawing_is_on_screen_or_in_the_list(seed):
         last, reach = action, [points(workspace.scene), *listed(workspace)]
         assert [each for each in drawings if each not in reach] == []
     assert len(drawings) > 3
+
+
+def test_continuing_in_the_playground_shows_the_steps_points_there_with_their_regions():
+    for link in ({"lesson": "vote"}, {"lesson": "tree"}):
+        workspace = workspace_of(**link)
+        taught = points(workspace.scene)
+        send(workspace, {"op": "leave", "keep": True})
+        settings = workspace.scene.settings
+        assert (points(workspace.scene), workspace.place) == (taught, None)
+        assert (settings.page, settings.regions, settings.circle) == ("playground", True, True)

@@ -41,7 +41,8 @@ class Student:
     def drawing(self):
         """Gives a function that adds a point. Whatever else happens in the block, it must count."""
         if not self.page.locator(".knn-playground").count():
-            self.lab.press("Playground")
+            self.leave_lesson()
+        self.page.keyboard.press("a")  # a lesson's step may have put the tools away
         before, corners = self.lab.points(), np.reshape(self.lab.ranges(), (2, 2))
         place = corners[:, 0] + np.ptp(corners, axis=1) * self.rng.uniform((0.05, 0.6), (0.3, 0.95))
         [pixel] = self.lab.pixels(place)
