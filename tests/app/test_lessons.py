@@ -94,15 +94,14 @@ def test_the_worked_examples_are_the_published_ones():
 
 
 def test_the_error_rates_are_scikit_learns():
-    for lesson, part, population, weights in (
-        ("memorise", 3, make_population("moons", noise=0.35), "uniform"),
-        ("choose", 2, make_population("rings", noise=0.22, flip=0.2, seed=6), "uniform"),
-        ("weights", 3, make_population("moons", noise=0.15, flip=0.2), "distance"),
+    for lesson, part, population in (
+        ("memorise", 3, make_population("moons", noise=0.35)),
+        ("choose", 2, make_population("rings", noise=0.22, flip=0.2, seed=6)),
     ):
         (X, y), test = population.sample(200), population.sample(10_000, draw=1)
         folds = PredefinedSplit(stratified_folds(y))
         for k in (1, 15, 19):
-            peer = KNeighborsClassifier(k, weights=weights).fit(X, y)
+            peer = KNeighborsClassifier(k).fit(X, y)
             scores = [
                 peer.score(X, y),
                 peer.score(*test),
@@ -153,6 +152,12 @@ def test_the_penguins_and_the_weights_vote_as_in_scikit_learn():
     weights = [told("weights", 1, f"weight number={number}") for number in range(1, 6)]
     assert weights == pytest.approx(1 / peer.kneighbors([(0, 0)])[0][0])
 
+    points = LESSONS["weights"].steps[2].before.scene.points
+    for weights in ("uniform", "distance"):
+        peer = KNeighborsClassifier(5, weights=weights).fit(points.X, points.y)
+        found = told("weights", 3, f"train_error weights={weights}")
+        assert found == pytest.approx(1 - peer.score(points.X, points.y))
+
 
 def test_the_farthest_point_is_scipys():
     X = LESSONS["curse"].steps[1].before.scene.points.X
@@ -183,7 +188,6 @@ def test_the_challenge_is_scored_live_and_can_be_won():
 STEPS = [(name, part) for name in LESSONS for part in range(1, len(LESSONS[name].steps) + 1)]
 # Figures that the page beside the step does not give, each with what it is.
 NOT_ON_THE_PAGE = {
-    ("weights", 3): {"test_error", "test_error weights=uniform"},
     ("curse", 2): {"nearest_over_farthest dimensions=2"},  # on the chart that is revealed
     ("memorise", 2): {"winner k=3"},  # for the student to try
     ("memorise", 3): {"test_error"},  # the playground has no test set
@@ -287,13 +291,15 @@ TERMS = {
     "test_error": "test error",
     "cv": "cross-validation",
     "fold": r"\bfold",
-    "bayes": "Bayes",
+    "bayes": "Bayes error",
     "overfit": "overfit",
     "underfit": "underfit",
     "bias": "bias",
     "variance": "variance",
     "kdtree": "kd-tree",
     "scan": r"\bscan",
+    "median": "median",
+    "dimension": "dimension",
 }
 
 
