@@ -19,8 +19,10 @@ def limits(scene: Scene, tuning: Tuning, k: int) -> Limits:
     settings, curve, split = scene.settings, tuning.curve, tuning.split
     page, last, lone = settings.page, len(curve.k), curve.lone_classes
     end_matters = page == "curve" or settings.k > last
-    k = min(k, last) if page == "folds" else k
+    rounded = tuning.odd and settings.k % 2 == 0
+    k = tuning.validated(k) if page == "folds" else k
     applies = {
+        "odd": rounded,
         "tied": page == "grid" and every_vote_is_tied(tuning, k),
         "folds_tied": page in ("grid", "folds") and k <= last and every_fold_is_tied(tuning, k),
         "few": len(split.train) < FEW_POINTS,
@@ -37,7 +39,6 @@ def limits(scene: Scene, tuning: Tuning, k: int) -> Limits:
 
 def _is_below_bayes(tuning: Tuning, page: str, k: int) -> bool:
     """Whether an error that this page shows is."""
-    errors = tuning.curve.cv_error
-    if page == "compare":
-        errors = errors[[each - 1 for each in tuning.three_ks(k).values() if each <= len(errors)]]
+    ks = tuning.three_ks(k).values() if page == "compare" else tuning.ks.tolist()
+    errors = tuning.curve.cv_error[[each - 1 for each in ks if each <= len(tuning.curve.k)]]
     return bool(errors.min() <= (tuning.bayes_error or 0) - _ROUNDING)

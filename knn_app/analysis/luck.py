@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from knn_app.analysis.models import fit
+from knn_app.analysis.tuning import best_k_of, offered
 from knn_app.scene.datasets import Points
 from knn_app.settings import Rules
 from knn_core import ErrorCurve
@@ -25,17 +26,19 @@ _ROUNDS, _SHUFFLES = 8, 25  # in each round
 _MEASURABLE = 0.025  # the chance of a lead of two standard errors
 
 
-def is_luck(curve: ErrorCurve, points: Points, tried: Sequence[Rules]) -> bool:
+def is_luck(curve: ErrorCurve, points: Points, tried: Sequence[Rules], odd: bool = False) -> bool:
     """Whether this curve's lowest error, the lowest under all the rules `tried`, could be luck."""
-    sizes, lowest = np.bincount(curve.labels), float(curve.cv_error.min())
-    right = len(points) - int(misses(curve, curve.best_k).sum())
+    sizes, best_k = np.bincount(curve.labels), best_k_of(curve, odd)
+    lowest = float(curve.cv_error[best_k - 1])
+    right = len(points) - int(misses(curve, best_k).sum())
     if right <= sizes.max() or lowest >= error_of_guessing(curve):
         return True
     # Other values of p find mostly the same neighbours, so six are worth about two and a half.
+    # An even k answers much as its odd neighbours do, so leaving those out saves few tries.
     chance = math.sqrt(len(tried)) * _chance_of_as_many_right(right, sizes, len(curve.k))
     # The fewer the points, the more the formula overstates that chance.
     if len(points) <= _MOST_SHUFFLED and _LUCKY < chance < min(0.5, 13 / len(points)):
-        return _shuffles_do_as_well(lowest, curve, points, tried)
+        return _shuffles_do_as_well(lowest, curve, points, tried, offered(len(curve.k), odd))
     return chance > _LUCKY
 
 
@@ -85,14 +88,15 @@ def _chance_of_as_many_right(right: int, sizes: Ints, ks: int) -> float:
 
 
 def _shuffles_do_as_well(
-    lowest: float, curve: ErrorCurve, points: Points, tried: Sequence[Rules]
+    lowest: float, curve: ErrorCurve, points: Points, tried: Sequence[Rules], ks: Ints
 ) -> bool:
     """A permutation test, which stops as soon as its outcome is plain."""
     n, as_well = len(points), 0
     searches = [(rules, *fit(points, n, rules).kneighbors(points.X)) for rules in tried]
     for turn in range(_ROUNDS):
         orders = uniforms(_SHUFFLES, n, turn).argsort(axis=1)
-        errors = np.min([_lowest_errors(curve, orders, *search) for search in searches], axis=0)
+        curves = np.array([_shuffled_errors(curve, orders, *search) for search in searches])
+        errors = curves[:, :, ks - 1].min(axis=(0, 2))
         as_well += int(np.sum(errors <= lowest + 1e-12))
         if as_well >= _LUCKY * _ROUNDS * _SHUFFLES:
             return True
@@ -101,10 +105,10 @@ def _shuffles_do_as_well(
     return False
 
 
-def _lowest_errors(
+def _shuffled_errors(
     curve: ErrorCurve, orders: Ints, rules: Rules, distances: Floats, rows: Ints
 ) -> Floats:
-    """The lowest cross-validation error of each shuffle, from one list of every point's neighbours.
+    """The cross-validation curve of each shuffle, from one list of every point's neighbours.
 
     A label takes its fold along, so the folds stay stratified.
     """
@@ -117,4 +121,4 @@ def _lowest_errors(
     wrong = winners.reshape(*labels.shape, ks) != labels[:, :, None]
     fold_sizes = np.bincount(curve.fold_of)
     shares = 1 / (len(fold_sizes) * fold_sizes[folds])
-    return np.asarray((wrong * shares[:, :, None]).sum(axis=1).min(axis=1))
+    return np.asarray((wrong * shares[:, :, None]).sum(axis=1))

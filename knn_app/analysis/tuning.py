@@ -89,7 +89,11 @@ class Tuning:
     def large_k(self) -> int:
         """About half the points, and odd, so that two classes do not tie."""
         half = min(len(self.split.train) // 2 + 1, len(self.curve.k))
-        return half - 1 if half % 2 == 0 and half > 2 else half
+        return rounded_down(half, self.odd or half > 2)
+
+    def validated(self, k: int) -> int:
+        """This k, or the last that cross-validation reaches."""
+        return rounded_down(min(k, len(self.curve.k)), self.odd)
 
     def three_ks(self, k: int) -> dict[str, int]:
         """The values that are shown side by side."""
@@ -100,10 +104,20 @@ def offered(top_k: int, odd: bool) -> Ints:
     return np.arange(1, top_k + 1, 2 if odd else 1)
 
 
+def rounded_down(k: int, odd: bool) -> int:
+    """To a k that is offered."""
+    return k - 1 if odd and k % 2 == 0 else k
+
+
 def best_k_of(curve: ErrorCurve, odd: bool) -> int:
     """The offered k with the lowest cross-validation error; of several, the smallest."""
     ks = offered(len(curve.k), odd)
     return int(ks[curve.cv_error[ks - 1].argmin()])
+
+
+def is_near_the_lowest(error: float, curve: ErrorCurve, best_k: int) -> bool:
+    """Within one standard error of it."""
+    return bool(error <= curve.cv_error[best_k - 1] + curve.cv_std_error[best_k - 1] + 1e-13)
 
 
 def split_of(scene: Scene, memo: Memo) -> Split:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_app.analysis import luck
-from knn_app.analysis.tuning import Errors, Tuning
+from knn_app.analysis.tuning import Errors, Tuning, best_k_of, is_near_the_lowest, offered
 from knn_app.analysis.votes import always_tied
 from knn_app.scene.datasets import Points
 from knn_app.settings import Rules
@@ -26,6 +26,7 @@ class Lowest:
     guess: float  # the error of always answering the largest class
     is_luck: bool
     points: int
+    odd: bool  # only odd values of k were tried
 
     @property
     def needs_more_points(self) -> bool:
@@ -51,16 +52,17 @@ class Zigzag(NamedTuple):
     step: float  # how far one point moves an error
 
 
-def lowest_of(curve: ErrorCurve, points: Points, tried: tuple[Rules, ...]) -> Lowest:
+def lowest_of(curve: ErrorCurve, points: Points, tried: tuple[Rules, ...], odd: bool) -> Lowest:
     """`curve` is the one that reaches lowest, of those of the rules `tried`."""
-    errors = curve.cv_error
+    errors = curve.cv_error[offered(len(curve.k), odd) - 1]
     return Lowest(
         error=float(errors.min()),
-        k=curve.best_k,
+        k=best_k_of(curve, odd),
         count=int(np.sum(errors == errors.min())),
         guess=luck.error_of_guessing(curve),
-        is_luck=luck.is_luck(curve, points, tried),
+        is_luck=luck.is_luck(curve, points, tried, odd),
         points=len(points),
+        odd=odd,
     )
 
 
@@ -78,7 +80,8 @@ def judge(tuning: Tuning, lowest: Lowest, here: Errors) -> str:
         return "folds_tied"
     if here.cv == lowest.error:
         return "lowest" if here.cv else "separated"
-    return "good" if here.k in tuning.curve.good_k else _fault(tuning, here.k, lowest.k)
+    good = is_near_the_lowest(here.cv, tuning.curve, lowest.k)
+    return "good" if good else _fault(tuning, here.k, lowest.k)
 
 
 def _fault(tuning: Tuning, k: int, best: int) -> str:
@@ -130,6 +133,8 @@ def compare(tuning: Tuning, panels: list[Errors]) -> Comparison:
 def zigzag(tuning: Tuning) -> Zigzag:
     weighted = tuning.rules.weights == "distance"
     errors = tuning.curve.cv_error if weighted else tuning.train_error
-    dips = np.flatnonzero(errors[1:-1] < np.minimum(errors[:-2], errors[2:])) + 2
+    ks = offered(len(errors), tuning.odd)
+    errors = errors[ks - 1]
+    dips = ks[1:-1][errors[1:-1] < np.minimum(errors[:-2], errors[2:])]
     classes, n = len(tuning.curve.classes), len(tuning.split.train)
     return Zigzag("cv" if weighted else "train", dips.tolist(), classes, 1 / n)

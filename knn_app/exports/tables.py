@@ -17,7 +17,7 @@ def curve_csv(tuning: Tuning) -> bytes:
     """The test error is included only once it has been revealed."""
     columns = 4 if tuning.test_error is None else 5
     header = ["k", "train_error", "cv_error", "cv_std_error", "test_error"]
-    rows = (tuning.at(k) for k in range(1, tuning.split.top_k + 1))
+    rows = (tuning.at(k) for k in tuning.ks.tolist())
     return write_csv(row[:columns] for row in (header, *rows))
 
 

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,6 +70,11 @@ def plain(text: str) -> str:
 def label(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:
     """An annotation. Plotly reads tags in it, so it is only for the app's own words."""
     return {"text": text, "x": x, "y": y, "showarrow": False} | style
+
+
+def width_of(text: str, size: float) -> float:
+    """About how many pixels wide it is in the page's font."""
+    return size * sum(1 if east_asian_width(letter) in "WF" else 0.48 for letter in text)
 
 
 def to_pixels(layout: dict[str, Any], name: str, values: ArrayLike) -> list[float]:

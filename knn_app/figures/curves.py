@@ -7,12 +7,14 @@ import numpy as np
 
 from knn_app.analysis.grid import Grid
 from knn_app.analysis.tuning import GRID_P, Tuning
-from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels
+from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels, width_of
 from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER
 from knn_app.figures.error_lines import error_lines, k_axis, lowest_arrow
+from knn_app.figures.line_labels import Box, Line, line_labels
 from knn_app.scene.viewport import Margin, Screen
 from knn_app.settings import spell
 from knn_app.text import Catalogue
+from knn_core.arrays import Ints
 
 CURVE_MARGIN = Margin(58, 12, 26, 44)
 GRID_MARGIN = Margin(52, 74, 6, 44)
@@ -24,6 +26,7 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
     traces = _curve_traces(tuning)
     ceiling, x_axis = _ceiling(tuning), k_axis(say("curve.k"), 0.95, 1.05 * top_k)
     end = {"xref": "paper", "yref": "paper", "yanchor": "bottom", "font": {"size": 16}}
+    lowest = lowest_arrow(curve, top_k, ceiling, say, tuning.odd)
     drawn = figure(
         screen,
         traces,
@@ -33,23 +36,47 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
         annotations=[
             label(say("curve.overfitting"), 0, 1, xanchor="left", **end),
             label(say("curve.underfitting"), 1, 1, xanchor="right", **end),
-            lowest_arrow(curve, top_k, ceiling, say),
+            lowest,
         ],
     )
-    return drawn | {"targets": {"press": [_k_targets(drawn, top_k)]}}
+    layout = drawn["layout"]
+    layout["annotations"] += line_labels(
+        _named(traces, tuning, say), layout, _under(lowest, layout)
+    )
+    return drawn | {"targets": {"press": [_k_targets(drawn, tuning.ks)]}}
+
+
+def _named(traces: list[Trace], tuning: Tuning, say: Catalogue) -> list[Line]:
+    lines = {trace["name"]: (trace["x"], trace["y"]) for trace in traces}
+    if tuning.bayes_error is not None:
+        lines["bayes"] = [1, tuning.split.top_k], [tuning.bayes_error] * 2
+    return [
+        Line(say(f"line.{name}"), CURVES[name], *lines[name])
+        for name in ("cv", "train", "bayes", "test")
+        if name in lines
+    ]
+
+
+def _under(arrow: dict[str, Any], layout: dict[str, Any]) -> list[Box]:
+    """What an annotation's words and its arrow cover."""
+    [x], [y] = to_pixels(layout, "x", [10 ** arrow["x"]]), to_pixels(layout, "y", [arrow["y"]])
+    dx, dy = arrow["ax"], arrow["ay"]
+    words = Box(x + dx, y + dy, width_of(arrow["text"], 15) + 10)
+    return [words, Box(x + dx / 2, y + dy / 2, abs(dx) + 6, abs(dy))]
 
 
 def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) -> Figure:
     """The errors as a heat map. A press sets both k and p."""
     errors = grid.errors
-    top_k, rows = errors.shape[1], range(len(GRID_P))
+    top_k, rows = int(grid.ks[-1]), range(len(GRID_P))
+    half = 0.5 * (grid.ks[1] - grid.ks[0]) if len(grid.ks) > 1 else 0.5  # of a cell's width
     # The colours are spent on the good settings, which are the ones to tell apart.
     low = math.floor(100 * errors.min()) / 100
     high = low + 0.04 * math.ceil(max(0.08, low) / 0.04)
     ticks = np.linspace(low, high, 5).tolist()
     heat = {
         "type": "heatmap",
-        "x": (np.arange(top_k + 1) + 0.5).clip(0.7).tolist(),
+        "x": [0.7, *(grid.ks + half).tolist()],
         "z": errors.tolist(),
         "zmin": low,
         "zmax": high,
@@ -81,7 +108,7 @@ def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) ->
         "name": "chosen",
         "line": {"color": HEAT_MARKS["chosen"], "width": 3.5},
     }
-    x_axis = k_axis(say("curve.k"), 0.7, top_k + 0.5)
+    x_axis = k_axis(say("curve.k"), 0.7, top_k + half)
     chosen |= _around(k, x_axis, pixels=9)
     names = [spell(value).replace("inf", "∞") for value in GRID_P]
     drawn = figure(
@@ -95,13 +122,13 @@ def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) ->
         {"y": y, "edit": {"op": "set", "name": "p", "value": spell(value)}}
         for y, value in zip(to_pixels(drawn["layout"], "y", rows), GRID_P, strict=True)
     ]
-    return drawn | {"targets": {"press": [_k_targets(drawn, top_k), p_targets]}}
+    return drawn | {"targets": {"press": [_k_targets(drawn, grid.ks), p_targets]}}
 
 
 def _curve_traces(tuning: Tuning) -> list[Trace]:
-    traces, ks = error_lines(tuning.curve, tuning.train_error), range(1, tuning.split.top_k + 1)
+    traces, ks = error_lines(tuning.curve, tuning.train_error, tuning.odd), tuning.ks
     if tuning.test_error is not None:
-        traces.append(line_trace("test", ks, tuning.test_error, CURVES["test"]))
+        traces.append(line_trace("test", ks, tuning.test_error[ks - 1], CURVES["test"]))
     return traces
 
 
@@ -140,8 +167,8 @@ def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> l
     ]
 
 
-def _k_targets(drawn: Figure, top_k: int) -> list[dict[str, Any]]:
+def _k_targets(drawn: Figure, ks: Ints) -> list[dict[str, Any]]:
     return [
         {"x": x, "edit": {"op": "set", "name": "k", "value": k}}
-        for k, x in enumerate(to_pixels(drawn["layout"], "x", range(1, top_k + 1)), start=1)
+        for k, x in zip(ks.tolist(), to_pixels(drawn["layout"], "x", ks), strict=True)
     ]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from knn_app.analysis.tuning import best_k_of, offered
 from knn_app.figures.base import Trace, axis, line_trace
 from knn_app.figures.colours import BACKING, CURVES, INK
 from knn_app.text import Catalogue
@@ -12,26 +13,34 @@ from knn_core import ErrorCurve
 from knn_core.arrays import Floats
 
 
-def error_lines(curve: ErrorCurve, train_error: Floats) -> list[Trace]:
+def error_lines(curve: ErrorCurve, train_error: Floats, odd: bool = False) -> list[Trace]:
     """A band of one standard error, then the two curves. `train_error` may run to a larger k."""
-    upper, lower = curve.cv_error + curve.cv_std_error, curve.cv_error - curve.cv_std_error
-    band = line_trace("band", [*curve.k, *curve.k[::-1]], [*upper, *lower[::-1]], INK, width=0)
-    ks = np.arange(1, len(train_error) + 1)
+    ks, train_ks = offered(len(curve.k), odd), offered(len(train_error), odd)
+    cv, spread = curve.cv_error[ks - 1], curve.cv_std_error[ks - 1]
+    band = line_trace(
+        "band", [*ks, *ks[::-1]], [*(cv + spread), *(cv - spread)[::-1]], INK, width=0
+    )
     return [
         band | {"mode": "lines", "fill": "toself", "fillcolor": CURVES["cv"].faded(0.17)},
-        line_trace("train", ks, train_error, CURVES["train"], width=2),
-        line_trace("cv", curve.k, curve.cv_error, CURVES["cv"]),
+        line_trace("train", train_ks, train_error[train_ks - 1], CURVES["train"], width=2),
+        line_trace("cv", ks, cv, CURVES["cv"]),
     ]
 
 
-def lowest_arrow(curve: ErrorCurve, top_k: int, ceiling: float, say: Catalogue) -> dict[str, Any]:
+def lowest_arrow(
+    curve: ErrorCurve, top_k: int, ceiling: float, say: Catalogue, odd: bool = False
+) -> dict[str, Any]:
     """An annotation that points at the best k, from the side that has room."""
+    best_k = best_k_of(curve, odd)
+    error = float(curve.cv_error[best_k - 1])
     return {
-        "text": say("curve.best", k=curve.best_k),
-        "x": math.log10(curve.best_k),
-        "y": float(curve.cv_error.min()),
-        "ax": float(np.interp(curve.best_k, [1, 2, top_k / 2, top_k], [50, 0, 0, -50])),
-        "ay": -70 if curve.cv_error.min() < 0.6 * ceiling else 50,
+        "text": say("curve.best", k=best_k),
+        "x": math.log10(best_k),
+        "y": error,
+        "ax": float(
+            np.interp(math.log(best_k, max(2, top_k)), [0, 0.25, 0.75, 1], [55, 0, 0, -55])
+        ),
+        "ay": -70 if error < 0.6 * ceiling else 50,
         "arrowhead": 2,
         "arrowwidth": 1.5,
         "arrowcolor": CURVES["cv"],

@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from knn_app.figures.base import Figure, Trace, axis, figure, plain
+from knn_app.figures.base import Figure, Trace, axis, figure, plain, width_of
 from knn_app.figures.colours import PAPER
 from knn_app.figures.overlays import Shape
 from knn_app.figures.style import look_of
+from knn_app.problems import abridged
 from knn_app.scene.datasets import Points
-from knn_app.scene.viewport import BARE, Viewport
+from knn_app.scene.viewport import Margin, Viewport
+
+TITLES_ONLY = Margin(22, 1, 1, 22)  # for a small plane, whose axes have names but no numbers
 
 _MOST_SVG_POINTS = 1000  # beyond this, WebGL redraws faster
-_NO_LABELS = {"title": None, "showticklabels": False, "ticks": ""}
+_NO_NUMBERS = {"showticklabels": False, "ticks": ""}
 
 
 def plane_figure(
@@ -23,15 +26,22 @@ def plane_figure(
     images: list[dict[str, Any]],
     shapes: list[Shape],
 ) -> Figure:
-    style = _NO_LABELS if viewport.screen.margin == BARE else {}
     x_axis, y_axis = (
-        axis(plain(title), limits, nticks=9, mirror=True) | style
+        axis(plain(title), limits, nticks=9, mirror=True)
         for title, limits in zip(titles, viewport.corners.T.tolist(), strict=True)
     )
     low, high = viewport.corners[:, 1]
     if max(abs(low), abs(high)) > 300 * (high - low) or high - low < 0.05:
         y_axis |= {"tickangle": -90, "nticks": 5}  # long numbers would run into the title
-    return figure(viewport.screen, traces, xaxis=x_axis, yaxis=y_axis, images=images, shapes=shapes)
+    if (screen := viewport.screen).margin == TITLES_ONLY:
+        x_axis |= _NO_NUMBERS | _small_title(titles[0], screen.width)
+        y_axis |= _NO_NUMBERS | _small_title(titles[1], screen.height)
+    return figure(screen, traces, xaxis=x_axis, yaxis=y_axis, images=images, shapes=shapes)
+
+
+def _small_title(title: str, room: float) -> dict[str, Any]:
+    fitting = max(4, int(len(title) * (room - 20) / max(1, width_of(title, 14))))
+    return {"title": {"text": plain(abridged(title, fitting)), "standoff": 2, "font": {"size": 14}}}
 
 
 def point_traces(

@@ -9,7 +9,7 @@ from knn_app.analysis.maps import Mapper
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.resampling import Scatter, bayes_boundary
-from knn_app.analysis.tuning import Tuning, can_tune, split_of, tune
+from knn_app.analysis.tuning import Tuning, can_tune, rounded_down, split_of, tune
 from knn_app.analysis.verdicts import Lowest, lowest_of
 from knn_app.figures import overlays
 from knn_app.figures.plane import plane_figure, point_traces
@@ -40,7 +40,7 @@ class Panel:
 
 
 def lowest_on(frame: Frame, tuning: Tuning) -> Lowest:
-    return frame.memo(lowest_of, tuning.curve, tuning.split.train, (tuning.rules,))
+    return frame.memo(lowest_of, tuning.curve, tuning.split.train, (tuning.rules,), tuning.odd)
 
 
 def draw_panel(frame: Frame, panel: Panel) -> None:
@@ -77,8 +77,9 @@ def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> 
     if not can_tune(frame.scene, frame.memo):
         frame.write_hint(frame.say("curve.one_class" if n else "curve.empty"))
         return
-    k, tuning = min(frame.settings.k, n), tune(frame.scene, frame.memo, frame.task)
-    values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, n)}
+    tuning = tune(frame.scene, frame.memo, frame.task)
+    k, top = (rounded_down(each, tuning.odd) for each in (min(frame.settings.k, n), n))
+    values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, top)}
     notes = wording.notes(limits(frame.scene, tuning, k), frame.scene, tuning, frame.say)
     values |= {"notes": notes} | page(frame, tuning, k)
     layouts = (frame.parts[f"{name}.layout"] for name in frame.figures)
@@ -87,6 +88,6 @@ def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> 
     frame.write(f"choosing/{frame.settings.page}", find_terms=find_terms, **values)
 
 
-def _next_in_sweep(k: int, n: int) -> int | None:
+def _next_in_sweep(k: int, top: int) -> int | None:
     """Even steps along the log axis, on odd k so that two classes do not flicker with ties."""
-    return min(n, max(k + 1, round(1.15 * k)) | 1) if k < n else None
+    return min(top, max(k + 1, round(1.15 * k)) | 1) if k < top else None

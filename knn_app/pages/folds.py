@@ -14,7 +14,7 @@ def compose(frame: Frame) -> None:
 
 
 def _folds(frame: Frame, tuning: Tuning, k: int) -> Values:
-    curve, k = tuning.curve, min(k, len(tuning.curve.k))
+    curve, k = tuning.curve, tuning.validated(k)
     folds = Folds.at(curve, k)
     count, errors = len(folds.sizes), folds.missed / folds.sizes
     fold = min(frame.settings.fold, count) - 1

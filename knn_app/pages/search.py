@@ -67,7 +67,7 @@ def _search(frame: Frame, parts: Partition) -> None:
         written=parts.written,
         close_up=_close_up(frame, parts, found),
         vote=vote_panel(frame, vote) if vote else None,
-        caption=wording.outcome(scene, step, vote, frame.say)
+        caption=wording.outcome(scene, parts, step, vote, frame.say)
         if vote
         else wording.searching(parts, found, at - 1, query, k, frame.axis_titles, frame.say),
         pointed=wording.pointed(parts, moment.pointed, frame.axis_titles, frame.say),

@@ -2,9 +2,9 @@
 
 from knn_app.analysis.resampling import SAMPLES, Scatter, resample, scatter
 from knn_app.analysis.tuning import Tuning
+from knn_app.figures.plane import TITLES_ONLY
 from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
-from knn_app.scene.viewport import BARE
 from knn_app.wording import choosing as wording
 
 
@@ -18,12 +18,12 @@ def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
     panels: dict[str, tuple[int, Scatter | None]] = {}
     for name, each in tuning.three_ks(k).items():
         figure, others = f"variance-{name}", None
-        if viewport := frame.view.viewport(figure, BARE):
+        if viewport := frame.view.viewport(figure, TITLES_ONLY):
             question = split, each, settings.rules, viewport, frame.view.live and each == k
             memo = frame.memo.within(figure)
             others = memo(scatter, *question, memo=memo, progress=frame.task("samples"))
         overlay = others if settings.overlay else None
-        draw_panel(frame, Panel(figure, sample, each, margin=BARE, others=overlay))
+        draw_panel(frame, Panel(figure, sample, each, margin=TITLES_ONLY, others=overlay))
         panels[name] = each, others
     scatters = {each: others for each, others in panels.values() if others}
     caption = wording.bias_and_variance(scatters, frame.say)

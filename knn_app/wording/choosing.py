@@ -22,7 +22,7 @@ class Question(NamedTuple):
 
 
 def on_the_curve(verdict: str, lowest: Lowest, here: Errors, ties: str, say: Catalogue) -> str:
-    values = _about(lowest) | {"k": here.k, "train": rate(here.train), "cv": rate(here.cv)}
+    values = _about(lowest, say) | {"k": here.k, "train": rate(here.train), "cv": rate(here.cv)}
     return say(f"curve.{verdict}", rule=say(f"curve.ties_{ties}"), **values)
 
 
@@ -34,7 +34,7 @@ def side_by_side(found: Comparison, lowest: Lowest, say: Catalogue) -> str:
 
     if lowest.is_luck:
         key = "curve.too_few" if lowest.needs_more_points else "curve.no_signal"
-        sentences = [say(key, **_about(lowest))]
+        sentences = [say(key, **_about(lowest, say))]
     else:
         key = "compare.agree" if found.by_train == found.by_cv else "compare.disagree"
         picks = {"by_train": listed(found.by_train), "by_cv": listed(found.by_cv)}
@@ -77,7 +77,7 @@ def inside_a_fold(fold: int, held: int, voters: int, k: int, missed: int, say: C
 
 
 def over_k_and_p(grid: Grid, say: Catalogue) -> str:
-    values = _about(grid.lowest) | {"p": exactly(grid.p), "worst": rate(grid.worst)}
+    values = _about(grid.lowest, say) | {"p": exactly(grid.p), "worst": rate(grid.worst)}
     return say(f"grid.{grid.verdict}", **values)
 
 
@@ -104,14 +104,17 @@ def notes(limits: Limits, scene: Scene, tuning: Tuning, say: Catalogue) -> list[
     ]
 
 
-def _about(lowest: Lowest) -> dict[str, object]:
+def _about(lowest: Lowest, say: Catalogue) -> dict[str, object]:
     rates = {"lowest": rate(lowest.error), "guess": rate(lowest.guess)}
-    return {"best": lowest.k, "count": lowest.count, "n": lowest.points, **rates}
+    tried = say("curve.odd_k") if lowest.odd else say("curve.any_k")
+    return {"tried": tried, "best": lowest.k, "count": lowest.count, "n": lowest.points, **rates}
 
 
 def _why_the_zigzag(tuning: Tuning, zigzag: Zigzag, say: Catalogue) -> str:
     if tuning.rules.weights == "distance":
         causes = [say("why.weighted")]
+    elif tuning.odd and zigzag.classes == 2:
+        causes = [say("why.odd")]
     else:
         when = "why.two_classes" if zigzag.classes == 2 else "why.many_classes"
         causes = [say(when, classes=zigzag.classes), say(f"why.ties_{tuning.rules.ties}")]

@@ -16,6 +16,7 @@ from knn_core import Explanation, Node, Step
 
 _VALUES_EACH_SIDE = 3
 _MOST_MEDIANS = 8
+_MOST_NAMED = 3
 _NEARLY_ALL = 0.9
 
 
@@ -119,12 +120,18 @@ def _measuring(
     return say("search.nearer" if kept else "search.farther", **facts)
 
 
-def outcome(scene: Scene, last: Step, vote: Explanation, say: Catalogue) -> str:
+def outcome(scene: Scene, parts: Partition, last: Step, vote: Explanation, say: Catalogue) -> str:
     n = len(scene.points)
     saved = say(
         "search.saved" if last.measured < n else "search.saved_none", count=last.measured, n=n
     )
-    return say("words.space").join([saved, verdict(scene, vote, say)])
+    rows = vote.rows.tolist()
+    if len(rows) <= _MOST_NAMED:
+        found = say("search.found", points=say.list([parts.written(row) for row in rows]))
+    else:
+        ends = {"first": parts.written(rows[0]), "last": parts.written(rows[-1])}
+        found = say("search.found_many", count=len(rows), **ends)
+    return say("words.space").join([saved, found, verdict(scene, vote, say)])
 
 
 def pointed(parts: Partition, row: int | None, axes: Sequence[str], say: Catalogue) -> str:

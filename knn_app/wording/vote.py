@@ -5,7 +5,7 @@ from knn_app.problems import abridged
 from knn_app.scene.scene import Scene
 from knn_app.settings import MEASURED
 from knn_app.text import Catalogue
-from knn_app.text.numbers import percent, rounded
+from knn_app.text.numbers import Precision, percent, rounded
 from knn_core import Explanation
 
 
@@ -17,21 +17,30 @@ def verdict(scene: Scene, vote: Explanation, say: Catalogue) -> str:
     elif why.reach:
         key = "vote.reach_scaled" if scene.settings.standardize else "vote.reach"
         sentences.append(say(key, count=len(vote.rows), radius=rounded(why.reach)))
-    sentences += _outcome(vote, why, names, say)
+    sentences += _outcome(scene, vote, why, say)
     if count := len(vote.equally_near):
         row, rule = vote.equally_near[0], say(f"vote.{why.left_out}")
         name = names[scene.points.y[row]]
-        sentences.append(say("vote.left_out", count=count, point=row + 1, name=name, why=rule))
+        point = _point(scene, row, why.left_out == "lower_row", say)
+        sentences.append(say("vote.left_out", count=count, point=point, name=name, why=rule))
     return say("words.space").join(sentences)
 
 
-def _outcome(vote: Explanation, why: Reasons, names: list[str], say: Catalogue) -> list[str]:
+def _point(scene: Scene, row: int, numbered: bool, say: Catalogue) -> str:
+    """A point goes by its coordinates. Its number matters only where order settles a tie."""
+    place = Precision.of(scene.points.X).point(scene.points.X[row])
+    return say("vote.numbered", point=place, number=row + 1) if numbered else place
+
+
+def _outcome(scene: Scene, vote: Explanation, why: Reasons, say: Catalogue) -> list[str]:
+    names = class_titles(scene, say)
     key, name, votes = f"vote.{why.outcome}", names[vote.winner], round(vote.tally[vote.winner])
     if why.tie_break:
         tied = say.list([names[label] for label in vote.tied])
+        point = _point(scene, why.decider, why.tie_break == "by_row", say)
         return [
             say(key, names=tied, count=votes),
-            say(f"vote.{why.tie_break}", name=name, point=why.decider + 1),
+            say(f"vote.{why.tie_break}", name=name, point=point),
         ]
     values = {"name": name, "votes": votes, "count": len(vote.rows), "share": percent(why.share)}
     return [say(key, **values)] if why.outcome else []
