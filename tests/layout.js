@@ -27,15 +27,17 @@
   const known = new Map([[root, []]]);
   function framesOf(element) {
     if (!known.has(element)) {
-      const { overflowY } = getComputedStyle(element);
-      const own = { element, scrolls: overflowY === "auto", box: element.getBoundingClientRect() };
-      known.set(element, [...(overflowY === "visible" ? [] : [own]), ...framesOf(element.parentElement)]);
+      const { overflowY, display, clipPath } = getComputedStyle(element);
+      const cuts = overflowY !== "visible" && display !== "contents";
+      const own = { element, onlySpoken: clipPath === "inset(50%)", scrolls: overflowY === "auto", box: element.getBoundingClientRect() };
+      known.set(element, [...(cuts ? [own] : []), ...framesOf(element.parentElement)]);
     }
     return known.get(element);
   }
 
   // What can be seen of a box. A list may scroll, but a sentence or a question has to be whole.
   function inSight(box, element, name) {
+    if (framesOf(element).some((frame) => frame.onlySpoken)) return null;
     for (const frame of framesOf(element)) {
       const sideways = leavesSideways(box, frame.box) && !frame.element.matches(".knn-name, .knn-preview, .knn-classes");
       const mayScroll = frame.scrolls && !element.closest(".knn-caption");
@@ -62,7 +64,7 @@
     const node = walker.currentNode;
     const element = node.parentElement;
     // The toolbar drops its tip where there is no room for it.
-    if (!node.data.trim() || element.closest(".knn-unseen, .knn-tip, math, option") || !seen(element)) continue;
+    if (!node.data.trim() || element.closest(".knn-tip, math, option") || !seen(element)) continue;
     range.selectNodeContents(node);
     const turned = /rotate\(-?90/.test(element.closest("text")?.getAttribute("transform"));
     for (const box of range.getClientRects()) add(node, element, node.data, box, !turned);

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from knn_app.text import catalogue
 from knn_core import hold_out, stratified_folds
 
-_NUMBERS = {"k", "n", "count", "best", "votes", "point", "fold", "last", "classes"}
+_NUMBERS = {"k", "n", "count", "best", "votes", "fold", "last", "classes"}
 
 
 @cache

@@ -114,7 +114,7 @@ def test_labels_that_ignore_position_have_no_bayes_boundary(link):
         ({"k": 190}, "past the end"),
         ({"k": 200}, "every point votes"),
         ({"data": "blobs", "classes": 2, "balance": 0.05, "noise": 0.4, "k": 3}, "k = 3"),
-        ({"data": "blobs", "noise": 0.1, "k": 1}, "separate cleanly"),
+        ({"data": "blobs", "noise": 0.1, "k": 1}, "are well apart"),
         ({"data": "blobs", "noise": 0.1, "k": 170}, "underfits"),
     ],
 )

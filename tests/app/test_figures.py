@@ -174,7 +174,7 @@ def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):
     ("points", "link", "says"),
     [
         ((), {"data": "blank"}, "There are no points yet."),
-        (([(1, 1)], [1]), {}, "One point is everyone’s nearest neighbour"),
+        (([(1, 1)], [1]), {}, "The only point is the nearest neighbour"),
         (([(1, 1), (2, 2)], [1, 1]), {"k": 1}, "Every point belongs to Class B"),
         (([(1, 1)] * 4, [0, 1, 1, 0]), {"k": 2}, "All 4 points are in one place"),
         ((), {"data": "four-points", "k": 9}, "k = 9, but there are only 4 points, so all 4 vote."),
@@ -194,20 +194,20 @@ def test_the_caption_says_what_is_special(points, link, says):
 @pytest.mark.parametrize(
     ("points", "link", "winner", "says"),
     [
-        ((), {"data": "four-points"}, "Class 3 wins a tie", "#3 is the nearest"),
+        ((), {"data": "four-points"}, "Class 3 wins a tie", "the nearest point is (2, 2)"),
         ((), {"data": "four-points", "ties": "first"}, "Class 1 wins a tie", "listed first"),
         ((), {"data": "four-points", "query": "1,0"}, "Class 1 wins", "has all 2 votes"),
         (
             ([(2, 5), (4, 5)], [0, 1]),
             {"k": 1, "query": "3,5"},
             "Class A wins",
-            "Point #2 (Class B) is as near",
+            "Class B at (4, 5) (no. 2) is as near",
         ),
         (
             ([(0.1, 0), (0.3, 0)], [0, 1]),
             {"k": 1, "query": "0.2,0"},
             "Class B wins",
-            "Point #1 (Class A) is as near as the last neighbour, but rounding",
+            "Class A at (0.1, 0) is as near as the last neighbour, but rounding",
         ),
         (
             ([(0.1, 0), (0.3, 0)], [0, 1]),
@@ -219,7 +219,7 @@ def test_the_caption_says_what_is_special(points, link, says):
             ([(2, 5), (4, 5)], [1, 0]),
             {"k": 2, "query": "3,5"},
             "Class B wins a tie",
-            "equally near, so the lowest-numbered one, #1, decides",
+            "the one that comes first in the data decides: (2, 5) (no. 1)",
         ),
         (
             ([(2, 2), (2.1, 2), (2, 2.1)], [0, 1, 1]),

@@ -66,12 +66,13 @@ def test_shuffling_at_once_gives_the_errors_of_shuffling_one_by_one():
     for rules in (RULES, RULES._replace(p=1, weights="distance", ties="first")):
         curve = best_curve(X, y, [rules], 5)
         search = luck.fit(Points(X, y), 23, rules).kneighbors(X)
-        expected = [best_curve(X, y[o], [rules], curve.fold_of[o]).cv_error.min() for o in orders]
-        assert luck._lowest_errors(curve, orders, rules, *search) == pytest.approx(expected)
+        expected = [best_curve(X, y[o], [rules], curve.fold_of[o]).cv_error for o in orders]
+        found = luck._shuffled_errors(curve, orders, rules, *search)
+        assert found == pytest.approx(np.array(expected))
 
 
 def test_many_points_are_judged_without_shuffling(monkeypatch):
-    monkeypatch.delattr(luck, "_lowest_errors")
+    monkeypatch.delattr(luck, "_shuffled_errors")
     for flip, expected in ((0.5, True), (0.42, False)):
         X, y = make_population("moons", flip=flip).sample(3000)
         assert luck.is_luck(error_curve(X, y, 100), Points(X, y), [RULES]) == expected

@@ -7,7 +7,7 @@ from html import unescape
 
 import numpy as np
 import pytest
-from frames import FrameMaker, figure, frame_of, lines, picture, send, text, workspace_of
+from frames import FrameMaker, buttons, figure, frame_of, lines, picture, send, text, workspace_of
 from scipy.stats import binomtest, mode
 from sentences import (
     cross_validate,
@@ -214,7 +214,7 @@ def vote_truths(scene, frame):
     leaders = np.flatnonzero(np.isclose(tally, tally.max(), rtol=1e-11))
     winner = elections(X, y, [query], rules, k)[0][0, -1]
     assert text(frame, "winner") == f"{title(scene, winner)} wins" + " a tie" * (len(leaders) > 1)
-    table = [int(point) - 1 for point in re.findall(r"<small>#(\d+)", frame["html"])]
+    table = [edit["at"] for edit in buttons(frame["html"]) if edit["op"] == "point"]
     assert table[:50] == rows[:50].tolist()
     as_near = np.sort(rest[np.isclose(away[rest], away[rows[-1]], rtol=1e-13, atol=0)])
     assert ("as near as the last" in text(frame, "verdict")) == bool(len(as_near))
@@ -225,12 +225,21 @@ def vote_truths(scene, frame):
     def wins(s):
         return s.name == title(scene, winner)
 
+    def is_point(s, row, numbered=False):
+        """It is named by its place, and by its number only where order decides."""
+        place, number = re.fullmatch(r"\((.*?)\)(?: \(no\. (\d+)\))?", s.point).groups()
+        written = np.array(place.replace("−", "-").split(", "), dtype=float)
+        near = abs(written - X[row]) <= 0.0051 * np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
+        return near.all() and number == (str(row + 1) if numbered else None)
+
     def reach(s):
         return s.count == k and float(s.radius) == pytest.approx(away[rows[-1]], abs=6e-4)
 
     def left_out(s):
         rounding = (away[as_near] > away[rows[-1]]).any()
-        named = s.count > 1 or (s.point - 1, s.name) == (as_near[0], title(scene, y[as_near[0]]))
+        named = s.count > 1 or (
+            is_point(s, as_near[0], not rounding) and s.name == title(scene, y[as_near[0]])
+        )
         return s.count == len(as_near) and named and ("rounding" in s.why) == rounding
 
     return {
@@ -243,9 +252,9 @@ def vote_truths(scene, frame):
         "vote.tie": lambda s: (s.names, s.count) == (names, tally.max()),
         "vote.tie_weighted": lambda s: s.names == names and len(leaders) > 1,
         "vote.by_order": lambda s: wins(s) and winner == leaders[0],
-        "vote.by_nearest": lambda s: wins(s) and s.point == first + 1 and lead > 1e-12,
-        "vote.by_row": lambda s: s.point == first + 1 and first < rivals[0] and lead == 0,
-        "vote.by_rounding": lambda s: s.point == first + 1 and 0 < lead < 1e-12,
+        "vote.by_nearest": lambda s: wins(s) and is_point(s, first) and lead > 1e-12,
+        "vote.by_row": lambda s: is_point(s, first, True) and first < rivals[0] and lead == 0,
+        "vote.by_rounding": lambda s: is_point(s, first) and 0 < lead < 1e-12,
         "vote.left_out": left_out,
     }
 
@@ -285,7 +294,8 @@ class Worked:
 
     def check_notes(self, frame, met, k):
         html = re.search('knn-notes">(.*?)</p>', frame["html"], re.S)[1]
-        words = plain(re.sub(r"<(button|span).*?</\1>|○.*?\.", "", html, flags=re.S))
+        words = plain(re.sub("<button[^>]* popovertarget.*?</button>", "", html))
+        words = re.sub(r"^The Bayes error is .*? new points\.", "", words)
         sizes, scene = np.bincount(self.y), self.scene
         lone = np.flatnonzero(sizes == 1)
         errors = [share(each[0]) for each in readings(frame, "cv") if each[0] != "–"]

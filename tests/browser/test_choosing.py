@@ -17,7 +17,7 @@ def test_a_drawing_comes_along_and_loses_its_bayes_figures(visit):
     lab.click((0, -1))
     lab.press("Choosing k")
     assert (lab.number("points"), lab.shapes("bayes")) == (201, [])
-    lab.page.get_by_label("Hold out 25%").check()
+    lab.switch("Hold out 25% to test").check()
     assert lab.number("points") == 151
 
 
@@ -70,12 +70,12 @@ def test_play_sweeps_k_from_one_to_n_and_can_be_paused(visit):
 def test_one_click_resamples_and_a_switch_overlays_twenty_boundaries(visit):
     lab = visit("page=variance&n=60")
     overlay, first = lab.picture(), lab.points()
-    lab.press("New sample")
+    lab.press("New training set")
     second, regions = lab.points(), lab.picture()
-    lab.press("New sample")
+    lab.press("New training set")
     assert first != second != lab.points()
     assert overlay != regions != lab.picture()
-    lab.page.get_by_label("Overlay 20 samples").check()
+    lab.switch("Overlay 20 training sets").check()
     assert lab.picture() == overlay
 
 
@@ -86,7 +86,7 @@ def test_folds_step_by_button_key_and_list(visit):
         lab.page.keyboard.press("ArrowRight")
     assert lab.text(".knn-caption").startswith("Fold 5 holds out 20 points")
     lab.page.get_by_role("button", name="Fold 2").click()
-    assert "3 held-out points land in the wrong one" in lab.text(".knn-caption")
+    assert "3 held-out points land in the wrong region" in lab.text(".knn-caption")
     assert lab.shapes("mistakes")[0]["path"].count("M") == 3
     lab.press("Leave one out")
     assert lab.text(".knn-caption").startswith("Fold 2 holds out one point")
@@ -106,6 +106,34 @@ def test_the_grids_button_goes_to_its_lowest_mark(visit):
     lab.press("Use the lowest: k = 19, p = ∞")
     expect(lab.page).to_have_url(re.compile("k=19&p=inf"))
     assert lab.text(".knn-caption") == caption
+
+
+def test_with_odd_k_only_the_chart_the_slider_and_its_keys_skip_even_values(visit):
+    lab = visit("page=curve")
+    lab.switch("Odd k only").check()
+    lab.wait()
+    lab.page.mouse.click(*lab.on_chart("errors", 4.2, 0.1))
+    assert lab.number("k") == 5
+    for fraction in (0.1, 0.3, 0.45, 0.6, 0.8, 1):
+        lab.page.mouse.click(*lab.on_track("k", fraction))
+        assert lab.number("k") % 2 == 1
+    lab.page.keyboard.press("ArrowLeft")
+    assert lab.number("k") == 197
+
+
+def test_a_term_in_a_sentence_opens_its_definition(visit):
+    lab = visit("page=curve")
+    lab.press("standard error")
+    assert "may be off by chance" in lab.text(".knn-definition")
+
+
+def test_the_twenty_boundaries_come_back_while_presenting(visit):
+    lab = visit("page=variance&n=60&present=1")
+    overlay = lab.picture()
+    lab.press("New training set")
+    assert lab.picture() != overlay
+    lab.page.get_by_label("Overlay 20 training sets").check()
+    assert lab.picture() == overlay
 
 
 def test_an_explanation_opens(visit):

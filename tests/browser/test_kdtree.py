@@ -76,9 +76,9 @@ def test_building_by_split_and_by_level(visit):
     lab.press("Next step")
     assert "The median of these 3 points is (5, 4)" in lab.text(".knn-caption")
     lab.press("One level")
-    assert lab.text(".knn-over h3") == "3 of 6 points placed"
+    assert lab.text(".knn-over h3") == "3 of 6 points are in the kd-tree"
     lab.press("Next step")
-    assert lab.text(".knn-over h3") == "6 of 6 points placed"
+    assert lab.text(".knn-over h3") == "6 of 6 points are in the kd-tree"
 
 
 @pytest.mark.parametrize("page", CHAPTERS["kdtree"])

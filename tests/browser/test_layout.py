@@ -6,6 +6,8 @@ from layout import SCREENS, Screen, faults_on, send, setting, survey
 from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
 
+pytestmark = pytest.mark.streamlit_only  # both hosts show the same pages
+
 LESSONS = Workspace({}).lessons
 LINKS = [f"page={page}" for page in PAGES] + [
     "page=curve&data=penguins&holdout=1&reveal=1&odd=1",
