@@ -8,7 +8,7 @@ import numpy as np
 from knn_app.analysis.grid import Grid
 from knn_app.analysis.tuning import GRID_P, Tuning
 from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels, width_of
-from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER
+from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER, QUIET_INK
 from knn_app.figures.error_lines import error_lines, k_axis, lowest_arrow
 from knn_app.figures.line_labels import Box, Line, line_labels
 from knn_app.scene.viewport import Margin, Screen
@@ -50,8 +50,9 @@ def _named(traces: list[Trace], tuning: Tuning, say: Catalogue) -> list[Line]:
     lines = {trace["name"]: (trace["x"], trace["y"]) for trace in traces}
     if tuning.bayes_error is not None:
         lines["bayes"] = [1, tuning.split.top_k], [tuning.bayes_error] * 2
+    colours = CURVES | {"train": QUIET_INK}  # that line's own grey is too pale for words
     return [
-        Line(say(f"line.{name}"), CURVES[name], *lines[name])
+        Line(say(f"line.{name}"), colours[name], *lines[name])
         for name in ("cv", "train", "bayes", "test")
         if name in lines
     ]

@@ -9,7 +9,7 @@ from knn_app.figures.colours import BACKING, Colour
 from knn_core.arrays import Floats
 
 _SIZE, _HEIGHT = 15, 22  # of the type and of a label, in pixels
-_PLACES = 25  # tried along each side of a line
+_PLACES = 40  # tried along each side of a line
 # What a place costs, besides the pixels between the label and its line.
 _CROWDED, _CROSSED, _COVERED = 40, 300, 10_000
 

@@ -201,7 +201,7 @@ def test_the_caption_says_what_is_special(points, link, says):
             ([(2, 5), (4, 5)], [0, 1]),
             {"k": 1, "query": "3,5"},
             "Class A wins",
-            "Class B at (4, 5) (no. 2) is as near",
+            "Class B at (4, 5) (number 2) is as near",
         ),
         (
             ([(0.1, 0), (0.3, 0)], [0, 1]),
@@ -219,7 +219,7 @@ def test_the_caption_says_what_is_special(points, link, says):
             ([(2, 5), (4, 5)], [1, 0]),
             {"k": 2, "query": "3,5"},
             "Class B wins a tie",
-            "the one that comes first in the data decides: (2, 5) (no. 1)",
+            "the one that comes first in the data decides: (2, 5) (number 1)",
         ),
         (
             ([(2, 2), (2.1, 2), (2, 2.1)], [0, 1, 1]),

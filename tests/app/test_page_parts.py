@@ -49,7 +49,6 @@ def test_each_error_line_is_labelled_beside_itself_and_stays_put_as_k_moves(data
     names = {"train": "Training error", "cv": "Cross-validation error", "test": "Test error"}
     for trace in chart["data"][1:]:
         at = labels[names[trace["name"]]]
-        assert at["font"]["color"] == trace["line"]["color"]
         x = np.interp(at["x"], [0, 1], layout["xaxis"]["range"])
         height = np.interp(x, np.log10(trace["x"]), trace["y"])
         assert abs(np.interp(height, layout["yaxis"]["range"], [0, 1]) - at["y"]) < 0.16

@@ -227,7 +227,7 @@ def vote_truths(scene, frame):
 
     def is_point(s, row, numbered=False):
         """It is named by its place, and by its number only where order decides."""
-        place, number = re.fullmatch(r"\((.*?)\)(?: \(no\. (\d+)\))?", s.point).groups()
+        place, number = re.fullmatch(r"\((.*?)\)(?: \(number (\d+)\))?", s.point).groups()
         written = np.array(place.replace("−", "-").split(", "), dtype=float)
         near = abs(written - X[row]) <= 0.0051 * np.where(np.ptp(X, axis=0), np.ptp(X, axis=0), 1)
         return near.all() and number == (str(row + 1) if numbered else None)
@@ -265,12 +265,14 @@ class Worked:
     def __init__(self, scene):
         self.scene, self.settings, self.rules = scene, scene.settings, scene.settings.rules
         self.X, self.y = X, y = training_points(scene)
-        self.n, self.k = len(y), min(scene.settings.k, len(y))
+        self.n, self.step = len(y), 2 if scene.settings.odd else 1
+        self.k = max(range(1, min(scene.settings.k, len(y)) + 1, self.step))
         winners, self.tied = elections(X, y, X, self.rules)
         self.train = (winners != y[:, None]).mean(axis=0)
         self.cv = cross_validate(X, y, self.rules, scene.settings.folds)
-        self.last, self.best = len(self.cv.error), int(self.cv.error.argmin()) + 1
-        self.lowest, self.guess = self.cv.error.min(), 1 - np.bincount(y).max() / len(y)
+        tried = self.cv.error[:: self.step]
+        self.last, self.best = len(self.cv.error), self.step * int(tried.argmin()) + 1
+        self.lowest, self.guess = tried.min(), 1 - np.bincount(y).max() / len(y)
 
     def chance(self, k, best):
         return chance_of(self.cv.wrong[:, k - 1], self.cv.wrong[:, best - 1])
@@ -280,6 +282,7 @@ class Worked:
         here = self.cv.error[min(self.k, self.last) - 1]
         rates = {"lowest": self.lowest, "guess": self.guess, "train": self.train[self.k - 1]}
         counts = {"k": self.k, "best": self.best, "n": self.n}
+        counts["tried"] = "odd k" if self.settings.odd else "k"
         return all(
             says(value, (rates | {"cv": here})[name]) if name in (*rates, "cv") else True
             for name, value in vars(s).items()
@@ -301,6 +304,7 @@ class Worked:
         errors = [share(each[0]) for each in readings(frame, "cv") if each[0] != "–"]
         errors += [self.lowest] * (self.settings.page == "curve")
         truths = {
+            "note.odd": lambda s: self.settings.odd and s.k == k != self.settings.k,
             "note.few": lambda s: s.n == self.n and says(s.step, 1 / self.n),
             "note.lone": lambda s: (
                 s.names == listed([title(scene, label) for label in lone])
@@ -320,11 +324,12 @@ class Worked:
 
 def test_the_curves_caption_notes_and_answers():
     met = set()
-    for scene, frame in shown("curve"):
+    only_odd = [(points, link | {"odd": 1}) for points, link in SCENES[3::3]]
+    for scene, frame in shown("curve", SCENES + only_odd):
         worked = Worked(scene)
         curves = {trace["name"]: trace["y"] for trace in figure(frame, "errors")["data"]}
-        np.testing.assert_allclose(curves["train"], worked.train, atol=1e-9)
-        np.testing.assert_allclose(curves["cv"], worked.cv.error, atol=1e-9)
+        np.testing.assert_allclose(curves["train"], worked.train[:: worked.step], atol=1e-9)
+        np.testing.assert_allclose(curves["cv"], worked.cv.error[:: worked.step], atol=1e-9)
         assert f"Use the cross-validated k = {worked.best}<" in frame["html"]
         caption = read(text(frame, "caption"), "curve.")
         check(caption, curve_truths(worked, frame), met)
@@ -346,7 +351,7 @@ def curve_truths(w, frame):
     measurable = w.chance(at + 1, best) < 0.025
     rule = "nearest point" if w.rules.ties == "nearest" else "listed first"
     truths = {
-        "separated": lambda s: cv.error[k - 1] == 0 and s.count == np.sum(cv.error == 0),
+        "separated": lambda s: cv.error[k - 1] == 0 and s.count == np.sum(cv.error[:: w.step] == 0),
         "lowest": lambda s: cv.error[k - 1] == w.lowest,
         "good": lambda s: within,
         "close": lambda s: not within and not measurable,
@@ -367,7 +372,8 @@ def curve_truths(w, frame):
 def why_truths(w, frame):
     weighted, classes = w.rules.weights == "distance", len(set(w.y))
     errors = w.cv.error if weighted else w.train
-    dips = [k for k in range(2, len(errors)) if errors[k - 2] > errors[k - 1] < errors[k]]
+    inner = range(w.step, len(errors) - w.step, w.step)
+    dips = [i + 1 for i in inner if errors[i - w.step] > errors[i] < errors[i + w.step]]
     name = "cross-validation error" if weighted else "training error"
     twins = len(np.unique(w.X, axis=0)) < len(np.unique(np.column_stack([w.X, w.y]), axis=0))
     return {
@@ -377,6 +383,7 @@ def why_truths(w, frame):
         "why.many_classes": lambda s: s.classes == classes > 2 and not weighted,
         "why.ties_nearest": lambda s: w.rules.ties == "nearest",
         "why.ties_first": lambda s: w.rules.ties == "first",
+        "why.odd": lambda s: w.settings.odd and not w.tied[:, ::2].any(),
         "why.weighted": lambda s: weighted,
         "why.dips": lambda s: (s.curve, s.ks) == (name, listed(dips)),
         "why.first_dips": lambda s: (s.curve, s.ks) == (name, listed(dips[:4])),
@@ -400,7 +407,7 @@ def test_side_by_side():
         caption = read(text(frame, "caption"), "compare.", "curve.")
         check(caption, compare_truths(worked, sorted(set(ks))), met)
         worked.check_notes(frame, met, worked.k)
-    assert names_in("compare.") - met == {"compare.bayes", "compare.dashed"}
+    assert names_in("compare.") - met == {"compare.bayes"}
 
 
 def compare_truths(w, ks):
