@@ -18,6 +18,7 @@ from knn_core.arrays import Ints
 
 CURVE_MARGIN = Margin(58, 12, 26, 44)
 GRID_MARGIN = Margin(52, 74, 6, 44)
+_ROOM_FOR_FULL_NAMES = 480  # pixels
 
 
 def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figure:
@@ -41,18 +42,19 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
     )
     layout = drawn["layout"]
     layout["annotations"] += line_labels(
-        _named(traces, tuning, say), layout, _under(lowest, layout)
+        _named(traces, tuning, screen, say), layout, _under(lowest, layout)
     )
     return drawn | {"targets": {"press": [_k_targets(drawn, tuning.ks)]}}
 
 
-def _named(traces: list[Trace], tuning: Tuning, say: Catalogue) -> list[Line]:
+def _named(traces: list[Trace], tuning: Tuning, screen: Screen, say: Catalogue) -> list[Line]:
     lines = {trace["name"]: (trace["x"], trace["y"]) for trace in traces}
     if tuning.bayes_error is not None:
         lines["bayes"] = [1, tuning.split.top_k], [tuning.bayes_error] * 2
+    section = "line" if screen.width >= _ROOM_FOR_FULL_NAMES else "reading"
     colours = CURVES | {"train": QUIET_INK}  # that line's own grey is too pale for words
     return [
-        Line(say(f"line.{name}"), colours[name], *lines[name])
+        Line(say(f"{section}.{name}"), colours[name], *lines[name])
         for name in ("cv", "train", "bayes", "test")
         if name in lines
     ]

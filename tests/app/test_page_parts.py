@@ -49,9 +49,10 @@ def test_each_error_line_is_labelled_beside_itself_and_stays_put_as_k_moves(data
     names = {"train": "Training error", "cv": "Cross-validation error", "test": "Test error"}
     for trace in chart["data"][1:]:
         at = labels[names[trace["name"]]]
-        x = np.interp(at["x"], [0, 1], layout["xaxis"]["range"])
-        height = np.interp(x, np.log10(trace["x"]), trace["y"])
-        assert abs(np.interp(height, layout["yaxis"]["range"], [0, 1]) - at["y"]) < 0.16
+        x = np.interp(at["x"] + np.linspace(-0.06, 0.06, 30), [0, 1], layout["xaxis"]["range"])
+        heights = np.interp(x, np.log10(trace["x"]), trace["y"])
+        gaps = abs(np.interp(heights, layout["yaxis"]["range"], [0, 1]) - at["y"])
+        assert 0.025 < gaps.min() < 0.16  # of the plot's height: beside the line, and not on it
     send(workspace, {"op": "set", "name": "k", "value": 77})
     moved = figure(FrameMaker().make(workspace), "errors")["layout"]
     assert moved["annotations"] == layout["annotations"]
