@@ -13,9 +13,8 @@ class Earlier:
         self.drawings = list(drawings)  # the latest first
 
     def keep(self, drawing: Work) -> None:
-        if drawing.is_drawing:
-            self.discard(drawing)
-            self.drawings.insert(0, Work(drawing.place, drawing.scene.without_table()))
+        self.discard(drawing)
+        self.drawings.insert(0, Work(drawing.place, drawing.scene.without_table()))
 
     def discard(self, shown: Work) -> None:
         self.drawings = [each for each in self.drawings if not each.is_same_drawing(shown)]

@@ -42,6 +42,7 @@ class Prefer:
 class Follow:
     link: str
     small: bool = False  # the screen is a phone's
+    hosts: bool = False  # the link comes from the host's script, and not from the visitor
 
 
 @dataclass(frozen=True)
@@ -311,7 +312,9 @@ def _size(value: Any) -> Spot:
 # A field's name means the same in every kind of edit.
 _FIELDS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("op", "name", "locale", "link", "key", "figure", "kind", "base"), _text),
-    **dict.fromkeys(("live", "small", "revealed", "keep", "rows", "dark", "or_add"), _only(bool)),
+    **dict.fromkeys(
+        ("live", "small", "hosts", "revealed", "keep", "rows", "dark", "or_add"), _only(bool)
+    ),
     **dict.fromkeys(("index", "part", "choice", "gesture", "top", "end"), _whole(0, 2**32)),
     **dict.fromkeys(("start", "centre"), spot),
     **dict.fromkeys(("path", "corners"), spots),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.place import Place
@@ -34,6 +35,7 @@ class State:
         self.earlier, self.tables, self.pen = Earlier(), Tables(), Pen()
         self.view = View(self._first_window())
         self.preferences = Preferences()
+        self._hosts_points: object = None  # a host's script can give these again
         self.unstored = False  # the tab cannot store its snapshot, and the visitor is to be told
 
     @property
@@ -71,21 +73,27 @@ class State:
     @contextmanager
     def switching(self, tell: bool = True, fit: bool = True, keep: bool = True) -> Iterator[None]:
         """Other points come on screen only inside this, which keeps a drawing that they replace."""
-        before = self.work
+        before, offered = self.work, self.earlier.drawings[:1]
         yield
-        keep = keep and before.is_drawing and not before.is_same_drawing(self.work)
+        keep = keep and self._is_visitors(before) and not before.is_same_drawing(self.work)
         if keep:
             self.earlier.keep(before)
         self.earlier.discard(self.work)
-        still_told = KEPT in self.notices and self.earlier.drawings
+        still_told = KEPT in self.notices and offered and self.earlier.drawings[:1] == offered
         self.notices = [KEPT] if tell and (keep or still_told) else []
         if dropped := self.earlier.make_room():
             self.notices.append(Problem("oldest_dropped", count=dropped))
         self.pen.let_go()
+        self.view.panel = replace(
+            self.view.panel, rows=False
+        )  # the visitor agreed to share other rows
         self.tables.follow(self.scene)
         if fit:
             self.view.window, self.view.pointer = self._first_window(before.step), None
             self.view.label *= self.view.label < len(self.scene.dataset.named_classes)
+
+    def _is_visitors(self, work: Work) -> bool:
+        return work.is_drawing and work.scene.points is not self._hosts_points
 
     def _first_window(self, step_before: object = None) -> Window:
         step = self.place and self.place.step
@@ -98,12 +106,15 @@ class State:
             self.history.record(scene, gesture, replaces=True)
 
     def travel(self, back: bool) -> None:
-        if step := self.history.next_step(back):
-            if step.replaces:  # whoever undoes a whole drawing is looking for the one before it
-                self.earlier.keep(Work(self.place, self.history.furthest()))
-            fit = not step.scene.shares_plane_with(self.scene)
-            with self.switching(tell=False, fit=fit, keep=False):
-                self.history.travel(back)
+        if not (step := self.history.next_step(back)):
+            return
+        whole = Work(self.place, self.history.furthest())
+        fit = not step.scene.shares_plane_with(self.scene)
+        with self.switching(tell=False, fit=fit, keep=False):
+            self.history.travel(back)
+            # Whoever undoes all of a drawing may be looking for an older one, or have gone too far.
+            if (step.replaces or not self.work.is_drawing) and self._is_visitors(whole):
+                self.earlier.keep(whole)
 
     def enter(self, work: Work) -> None:
         """Start a new history. One that is left for a lesson waits until the lesson is over."""
@@ -141,12 +152,13 @@ class State:
                 self.history.record(scene, replaces=True)
             self.scene = self.scene.with_setting("page", "playground")
 
-    def follow(self, link: str, small: bool) -> None:
+    def follow(self, link: str, small: bool, hosts: bool) -> None:
         work, faults = read_work(parse(link), self.usual_lang, self.lessons)
         # A link from a projector may say present=1, which a phone has no room for.
         scene = work.scene.with_setting("present", 0) if small else work.scene
         with self.switching(tell=False):
             self.enter(Work(work.place, scene))
+        self._hosts_points = scene.points if hosts else None
         self.view.tool, self.view.label = None, 0
         self.view.introducing = self.view.nudging = set(parse(link)) <= {"lang"}
         self.notices += faults

@@ -54,8 +54,8 @@ class Workspace(State):
                 self.preferences = self.preferences.after(self.place)
             case edits.Upload() | edits.ChooseColumn() | edits.Reread():
                 self._use_file(edit)
-            case edits.Follow(link, small):
-                self.follow(link, small)
+            case edits.Follow(link, small, hosts):
+                self.follow(link, small, hosts)
             case edits.Prefer(name, value):
                 self.preferences = self.preferences.with_value(name, value)
             case edits.Resume(locale, snapshot, preferences):

@@ -21,8 +21,6 @@ const SMALL = "(max-width: 699px), (max-height: 449px)";
 const here = () => location.search.slice(1) + location.hash;
 /** @type {() => {key: string, entry: string, link: string | null} | undefined} */
 const entryState = () => history.state?.[NAME];
-/** @type {(link: string) => Edit} */
-const follow = (link) => ({ op: "follow", link, small: matchMedia(SMALL).matches });
 
 export class TabStorage {
   /** @type {Stored["snapshot"]} */
@@ -68,6 +66,11 @@ export class TabStorage {
     return this.start && !shared ? this.start.link : (entryState()?.link ?? here());
   }
 
+  /** @type {(link: string) => Edit} */
+  follow(link) {
+    return { op: "follow", link, small: matchMedia(SMALL).matches, hosts: link === this.start?.link };
+  }
+
   /** @returns {Edit} */
   resumption() {
     return { op: "resume", locale: navigator.language, snapshot: this.snapshot, preferences: this.preferences };
@@ -81,12 +84,12 @@ export class TabStorage {
     this.snapshot = stored.snapshot;
     const known = this.start || entryState();
     const returning = known ? stored.entry === this.entry : this.framed || stored.addresses.includes(here());
-    return returning ? stored.edits : [...stored.edits, follow(this.asked)];
+    return returning ? stored.edits : [...stored.edits, this.follow(this.asked)];
   }
 
   startAfresh() {
     this.snapshot = null;
-    return [follow(this.asked)];
+    return [this.follow(this.asked)];
   }
 
   /** @param {Start} start */
@@ -95,27 +98,39 @@ export class TabStorage {
     this.start = start;
     this.entry = start.name + here();
     this.told = "";
-    this.channel.send(follow(start.link));
+    this.channel.send(this.follow(start.link));
   }
 
   changeEntry() {
     const state = entryState();
     if (this.start || state?.entry === this.entry) return;
     this.entry = state?.entry ?? randomName();
-    if (state || !this.addresses.includes(here())) this.channel.send(follow(this.asked));
+    if (state || !this.addresses.includes(here())) this.channel.send(this.follow(this.asked));
     this.store();
   }
 
   /** @param {Parts} parts */
   take(parts) {
-    if (parts.preferences !== this.preferences) write(() => localStorage, PREFERENCES, parts.preferences);
-    this.preferences = parts.preferences;
+    this.remember(parts.preferences);
     if (!parts.snapshot) return;
     const first = this.wantedAddress === undefined;
     this.snapshot = Object.fromEntries(Object.entries(parts).filter(([name]) => name.startsWith("snapshot")));
     this.wantedAddress = parts.address;
     if (first) this.store();
     else this.storeSoon();
+  }
+
+  /**
+   * Stores only what has changed here, because other tabs store theirs in the same place.
+   * @param {Record<string, string | string[]>} preferences
+   */
+  remember(preferences) {
+    const changed = Object.entries(preferences).filter(([name, value]) => String(value) !== String(this.preferences?.[name]));
+    this.preferences = preferences;
+    if (!changed.length) return;
+    const stored = read(() => localStorage, PREFERENCES) ?? {};
+    for (const [name, value] of changed) stored[name] = Array.isArray(value) ? [...new Set([stored[name] ?? [], value].flat())] : value;
+    write(() => localStorage, PREFERENCES, stored);
   }
 
   storeSoon() {
@@ -144,8 +159,9 @@ export class TabStorage {
     const [settings, points] = snapshot.snapshot.now[0];
     const link = points ? `${settings}#points=${snapshot[points]}` : settings;
     if (link + this.entry === this.told) return;
+    const news = this.told || link !== this.start?.link; // a host knows its own start, and may make a new one if told
     this.told = link + this.entry;
-    if (this.start) return this.onScene?.(link);
+    if (this.start) return news && this.onScene?.(link);
     const embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
     // An address leaves out points that are private or too many, and Back still has to find them.
     const state = { key: this.key, entry: this.entry, link: link === this.wantedAddress ? null : link };

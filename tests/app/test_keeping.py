@@ -108,6 +108,46 @@ def test_undoing_all_the_way_to_an_older_drawing_keeps_the_newer_one_whole():
     assert listed(workspace) == [newer]
 
 
+@pytest.mark.parametrize("presses", range(1, 7))
+@pytest.mark.parametrize("then", [lambda w: w.set("data", "iris"), lambda w: draw(w, 9)])
+def test_pressing_undo_too_often_loses_no_drawing(presses, then):
+    workspace = workspace_of(data="blank")
+    drawn = draw(workspace, 1, 2, 3)
+    workspace.set("data", "moons")
+    for _ in range(presses):
+        send(workspace, {"op": "undo"})
+    left = points(workspace.scene)
+    then(workspace)
+    if presses >= 4:
+        assert listed(workspace) == [drawn]
+    else:  # what is left of it is still a drawing, and goes on or is kept as such
+        assert left[0] in [
+            each[0][: len(left[0])] for each in (points(workspace.scene), *listed(workspace))
+        ]
+
+
+def test_the_notice_goes_once_its_drawing_is_back_on_screen():
+    workspace = workspace_of(data="blank")
+    draw(workspace, 1)
+    send(workspace, {"op": "lesson", "name": "challenge", "part": 1})
+    draw(workspace, 2, 3)
+    for lesson, notices in (("near", [KEPT]), ("challenge", [])):
+        send(workspace, {"op": "lesson", "name": lesson, "part": 1})
+        assert workspace.notices == notices
+
+
+def test_a_hosts_own_points_are_kept_only_once_the_visitor_has_changed_them():
+    source, workspace = workspace_of(data="blank"), workspace_of()
+    for x in range(4):
+        draw(source, x)
+        send(
+            workspace, {"op": "follow", "link": FrameMaker().make(source)["address"], "hosts": True}
+        )
+        if x == 1:
+            drawn = draw(workspace, 9)
+    assert listed(workspace) == [drawn]
+
+
 def test_a_refresh_keeps_the_zoom_the_tool_the_class_and_the_guess():
     workspace = workspace_of(lesson="near")
     for edit in (

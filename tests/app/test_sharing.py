@@ -110,6 +110,13 @@ def test_uploaded_rows_enter_a_link_only_when_asked():
     assert FrameMaker().make(workspace)["address"] == frame["address"]
 
 
+def test_leave_to_share_one_files_rows_does_not_cover_the_next_file():
+    workspace = mine()
+    assert shared(workspace, rows=True)[0]
+    upload(workspace, "1.5,2,a\n3,4.5,b\n")
+    assert "#points=" not in FrameMaker().make(workspace)["panel"]
+
+
 def test_a_scene_too_large_for_a_link_offers_a_file():
     rng = np.random.default_rng(0)
     workspace = workspace_of(rng.normal(size=(3000, 2)), rng.integers(2, size=3000), regions=0)

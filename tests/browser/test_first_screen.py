@@ -70,3 +70,15 @@ def test_an_exercise_can_be_set_up_by_snapping_and_typing(visit):
     assert (lab.points(), lab.queries()) == ([(3, 2, 0)], [(-1, -1)])
     lab.press("5.000")
     assert lab.text(".knn-arithmetic").endswith("= √(4² + 3²) = 5.000")
+
+
+def test_a_second_tab_does_not_take_away_the_first_ones_ticks(visit):
+    lab = visit("lesson=vote&part=4&revealed=1")
+    other = type(lab)(lab.page.context.new_page(), lab.page.url.partition("?")[0] + "?data=iris")
+    lab.press("Next")
+    lab.wait()
+    other.press("Dark theme")
+    other.wait()
+    other.page.reload()
+    other.press("Lessons")
+    expect(other.page.get_by_role("dialog")).to_contain_text("finished 1 of")

@@ -75,3 +75,27 @@ def test_a_lecturers_script_starts_from_its_table_and_gets_the_scene_back(visit)
         lab.press("Drawings 1")
         lab.page.get_by_role("button", name="151 points").click()
         expect(below).to_contain_text("151 points, k = 7 and p = 1.5")
+        lab.press("Lessons")
+        lab.page.get_by_role("button", name="Neighbours vote").click()
+        expect(below).to_contain_text("342 points, k = 1 ")
+
+
+def test_a_script_with_new_data_on_every_run_comes_to_rest(visit, tmp_path):
+    script = (CHECKOUT / "examples/own_page.py").read_text("utf-8")
+    counting = 'st.session_state.runs = st.session_state.get("runs", 0) + 1'
+    counting += '; st.write(f"{st.session_state.runs} runs")'
+    script = script.replace("plotly.data.iris()", "plotly.data.iris().sample(40)")
+    (tmp_path / "page.py").write_text(script.replace('st.title("Which iris is this?")', counting))
+    port = free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        tmp_path / "page.py",
+        f"--server.port={port}",
+    ]
+    with serving([*command, "--server.headless=true"], port, cwd=CHECKOUT) as address:
+        lab = visit(address=address)
+        lab.page.wait_for_timeout(3000)
+        expect(lab.page.get_by_test_id("stMarkdown").first).to_have_text("1 runs")

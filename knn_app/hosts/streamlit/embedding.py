@@ -9,8 +9,9 @@ import streamlit as st
 from knn_app.files.table import read_table
 from knn_app.hosts.streamlit import page, server
 from knn_app.scene.datasets import from_table
-from knn_app.scene.links import Link, link_to, parse, read_link
+from knn_app.scene.links import Link, parse
 from knn_app.scene.scene import Scene
+from knn_app.session.work import Work, read_work
 from knn_app.settings import OWN_FILE, spell
 from knn_app.text import catalogue
 from knn_app.wording.notices import notices
@@ -38,7 +39,7 @@ def lab(
     **settings: object,
 ) -> LabState:
     """Show the lab, starting from a data frame's columns and from settings named as in a link."""
-    if not server.is_hosting:
+    if not server.served_lessons:
         st.error(_NOT_HOSTED)
         st.stop()
     named = {name: spell(value) for name, value in settings.items()}
@@ -51,7 +52,7 @@ def lab(
     start = _start(content, (x, y, label), tuple(named.items()))
     answer = page.show({"link": str(start), "name": start.digest})
     link = answer["link"] if answer and answer["name"] == start.digest else str(start)
-    return _state(read_link(parse(link))[0], label or "class")
+    return _state(read_work(parse(link), "en", server.served_lessons)[0].scene, label or "class")
 
 
 @lru_cache(maxsize=8)
@@ -59,14 +60,16 @@ def _start(
     content: bytes | None, columns: tuple[str | None, ...], settings: tuple[tuple[str, str], ...]
 ) -> Link:
     chosen = {name: each for name, each in zip(("x", "y", "label"), columns, strict=True) if each}
-    scene, faults = read_link(dict(settings) | ({"data": OWN_FILE} if content else chosen))
+    given = dict(settings) | ({"data": OWN_FILE} if content else chosen)
+    work, faults = read_work(given, "en", server.served_lessons)
+    scene = work.scene
     if faults:
         raise ValueError(notices([faults[0]], catalogue("en"))[0])
     if content:
         dataset = from_table("", read_table(content), *columns, private=True)
         queries, scene = scene.queries, scene.with_dataset(dataset)
         scene = replace(scene, queries=queries) if "query" in dict(settings) else scene
-    return link_to(scene)
+    return Work(work.place, scene).link("en")
 
 
 def _state(scene: Scene, label: str) -> LabState:

@@ -17,19 +17,18 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from knn_app.engine import Visit
 from knn_app.hosts.assets import assets, folder
 from knn_app.hosts.streamlit import addresses, channel, origins
+from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 from knn_app.pages.sharing import Address
 
 _PACKAGE = Path(__file__).parents[2]
 _TYPES = mimetypes.MimeTypes()  # Python's own table: Windows' may call JavaScript plain text
 
-is_hosting = False  # whether this process serves the routes that the lab needs
+served_lessons: dict[str, Lesson] = {}  # empty unless this process serves the lab's routes
 
 
 def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> dict[str, Any]:
     """The arguments that `st.App` needs to serve the lab."""
-    global is_hosting
-    is_hosting = True
     # Once it has freed a block this large, glibc stops handing each batch's memory back to the
     # system, and faulting it in again for the next.
     np.empty(2**21)
@@ -39,6 +38,7 @@ def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> di
         return addresses.candidates(base, host, port, public_url)
 
     taught = read_lessons(Path(lessons))
+    served_lessons.update(taught)
     socket = channel.Channel(lambda: Visit(taught, find_addresses))
     root = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return {
