@@ -27,9 +27,12 @@ def test_a_clicker_goes_through_every_lesson(visit, lang):
                 assert lab.text(".knn-answer strong") in ("Right.", "答对了。")
                 assert lab.number("points") > 0
                 expect(lab.page.locator(".knn-answer")).to_be_in_viewport(ratio=0.99)
+            elif step.goals:
                 lab.page.keyboard.press("PageDown")
+                expect(lab.page.locator(".knn-answer")).to_be_visible()
             words = re.sub("k?NN|kd|scikit-learn|English|SD", "", lab.text(".knn"))
             assert lang == "en" or not re.search("[a-z]{4}", words)
+            lab.page.keyboard.press("PageDown")
 
 
 def test_a_lesson_leaves_the_drawing_alone(visit):
@@ -199,12 +202,12 @@ def test_an_old_link_from_a_projector_is_usable_on_a_phone(visit):
 
 
 def test_a_clicker_works_after_k_has_been_typed(visit):
-    lab = visit("lesson=memorise")
+    lab = visit("lesson=memorise&part=4")
     lab.type("k", 3)
     lab.page.keyboard.press("PageDown")
-    expect(lab.page.locator(".knn-answer")).to_be_visible()
+    expect(lab.page).to_have_url(re.compile("lesson=forget&part=1"))
     lab.page.keyboard.press("PageUp")
-    expect(lab.page.locator(".knn-answer")).to_have_count(0)
+    expect(lab.page).to_have_url(re.compile("lesson=memorise&part=4"))
 
 
 @contextlib.contextmanager
