@@ -57,7 +57,9 @@ class Place:
             part = len(lesson.steps)
         else:
             return None
-        return Place(lesson, part, revealed=bool(lesson.steps[part - 1].ask))
+        step = lesson.steps[part - 1]
+        handed_in = step.goals and part == lesson.last_task
+        return Place(lesson, part, revealed=bool(step.ask or handed_in))
 
     def link_parts(self) -> dict[str, str]:
         parts = {"lesson": self.lesson.name, "part": str(self.part)}

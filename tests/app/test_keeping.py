@@ -221,7 +221,7 @@ def test_finishing_the_challenge_leaves_a_link_that_shows_the_result():
 
 def test_page_up_retraces_page_down_through_every_lesson():
     workspace, seen = workspace_of(lesson="1"), []
-    while workspace.place.lesson.name != "challenge":
+    while workspace.place.link_parts() != {"lesson": "weights", "part": "4"}:
         seen.append((workspace.place.link_parts(), workspace.scene))
         press(workspace, "PageDown")
     assert len(seen) > 40
