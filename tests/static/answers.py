@@ -1,0 +1,34 @@
+"""What the engine answers, as JSON. It is run both here and under Pyodide, to compare the two."""
+
+import json
+
+from knn_app.hosts.static.rehearsal import verify_lessons
+from knn_app.lessons.reading import read_lessons
+from knn_app.scene.links import read_link
+from knn_app.settings import DATA
+from knn_app.text import catalogue
+
+
+def points():
+    """Of every data set."""
+    found = {data: read_link({"data": data})[0].points for data in DATA}
+    return {data: [each.X.tolist(), each.y.tolist()] for data, each in found.items()}
+
+
+def lessons():
+    """Every step's words with their figures filled in, and its right choice."""
+    verify_lessons()
+    return {
+        f"{name} {number}": [
+            step.before.tell(step.say, "en", catalogue("en")),
+            step.ask and step.before.tell(step.ask, "en", catalogue("en")),
+            step.answer and step.after.tell(step.answer, "en", catalogue("en")),
+            step.right_choices,
+        ]
+        for name, lesson in read_lessons().items()
+        for number, step in enumerate(lesson.steps, start=1)
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps({"points": points(), "lessons": lessons()}))
