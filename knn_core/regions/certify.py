@@ -24,7 +24,7 @@ from knn_core.arrays import Bools, Floats, Ints
 from knn_core.classifier import KNNClassifier
 from knn_core.search.powers import SLACK
 from knn_core.search.tallies import count, first_true, several_true
-from knn_core.search.top_k import nearest, nearest_rows, smallest
+from knn_core.search.top_k import nearest, nearest_rows, smallest_distances
 from knn_core.vote import elect, weigh
 
 
@@ -164,7 +164,7 @@ def _last_in_and_first_out(distances: Floats, seats: Ints, k: int) -> tuple[Floa
     """dₖ and dₖ₊₁. Too small a dₖ₊₁ is safe, and a lone voter's is not worth finding."""
     m, width = distances.shape
     count = 1 if k == 1 else min(width, int(seats.max()) + 1)
-    ranked = smallest(distances.copy() if count > 1 else distances, count)
+    ranked = smallest_distances(distances.copy() if count > 1 else distances, count)
     cells, last = np.arange(m), ranked.shape[1] - 1
     first_out = np.where(seats < width, ranked[cells, np.minimum(seats, last)], np.inf)
     # A distance that overflowed is only known to be at least this.

@@ -4,6 +4,7 @@ Among equal distances the lower row comes first. Everything here gives what
 `np.lexsort((rows, distances))[:, :k]` would, only faster.
 """
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from numpy.typing import NDArray
 
 from knn_core.arrays import Floats, Ints
 
+# WebAssembly has no vector sort. There, selecting is ten times as fast as NumPy's usual sort, and
+# its stable sort several times.
+_SORTING_IS_SLOW = sys.platform == "emscripten"
 _SHORT = 256  # NumPy sorts a line up to this long in vector registers, several times faster
 _FEW_PASSES = 150  # over a column each: taking minima then beats sorting
 _FEW_COLUMNS = 8  # so few are quicker to work on when stored column by column
@@ -32,6 +36,12 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
     if count == 1:
         return np.asarray(table.min(axis=1, keepdims=True))
     table = np.ascontiguousarray(table)
+    if _SORTING_IS_SLOW:
+        if table.shape[1] > 3 * count:
+            table.partition(count - 1, axis=1)
+            table = table[:, :count]
+        table.sort(axis=1, kind="stable")
+        return table[:, :count]
     if table.shape[1] > _SHORT and 3 * count <= _SHORT:
         # The first few of a line are among the first few of its pieces.
         pieces = -(-table.shape[1] // _SHORT)
@@ -45,6 +55,20 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
         table = table[:, :count]
     table.sort(axis=1)
     return table[:, :count]
+
+
+def smallest_distances(distances: Floats, count: int) -> Floats:
+    """`smallest` for numbers that are never negative: their bits sort alike, and compare faster."""
+    table = distances.view(np.int64) if _SORTING_IS_SLOW else distances
+    return smallest(table, count).view(np.float64)
+
+
+def kth_distance(distances: Floats, k: int) -> Floats:
+    """The k-th smallest of each line. May reorder the table's lines."""
+    if not _SORTING_IS_SLOW or k == 1:
+        return smallest(distances, k)[:, -1]
+    distances.view(np.int64).partition(k - 1, axis=1)
+    return distances[:, k - 1]
 
 
 def _tags_of_nearest(distances: Floats, rows: Ints, tags: Ints, k: int) -> Ints:

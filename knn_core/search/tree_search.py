@@ -19,7 +19,7 @@ from knn_core.distance import distance
 from knn_core.search.flat_tree import FlatTree
 from knn_core.search.padding import padded_groups
 from knn_core.search.powers import SLACK, whole_power
-from knn_core.search.top_k import nearest, smallest
+from knn_core.search.top_k import kth_distance, nearest
 
 _STRIDE = 3  # levels that step 2 goes down at a time
 
@@ -77,7 +77,7 @@ class Leaves:
         numbers, the lengths of their lists, and the lists end to end.
         """
         for asked, measured, offered in self._tables(centres, reach, k, p):
-            radii = _widened(smallest(measured.copy(), k)[:, -1], reach[asked])
+            radii = _widened(kth_distance(measured.copy(), k), reach[asked])
             inside = (measured <= radii[:, None]) & (offered < self._n)
             yield asked, np.count_nonzero(inside, axis=1), offered[inside]
 
@@ -111,7 +111,7 @@ class Leaves:
         below, radii = np.arange(2 ** (self._depth - depth)), np.empty(m)
         for batch in batches(m, len(below) * self._rows.shape[1], BATCH // 2):
             leaves = homes[batch, None] * len(below) + below
-            radii[batch] = smallest(self._measure(targets[:, batch], leaves, p), k)[:, -1]
+            radii[batch] = kth_distance(self._measure(targets[:, batch], leaves, p), k)
         return radii
 
     def _leaves_within(
