@@ -139,7 +139,7 @@ export class Channel {
     this.free = true;
     this.newConnection = false;
     this.flush(); // the engine starts on the next frame while this one is drawn
-    if (failed) return reportError(new Error("The server could not make a frame. Its log says why."));
+    if (failed) return reportError(new Error("The engine could not make a frame. Its log says why."));
     this.parts = frame;
     this.listener.frame(frame);
   }

@@ -9,7 +9,6 @@ engine's messages it answers with:
 """
 
 import asyncio
-import json
 import logging
 import threading
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from dataclasses import dataclass, field
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from knn_app.engine import Message, Parts, Visit, changes, read_message
+from knn_app.engine import Abandoned, Message, Parts, Visit, read_message
 from knn_app.hosts.streamlit.scheduler import Checkpoint, Scheduler
 from knn_app.session.edits import Malformed
 
@@ -83,13 +82,12 @@ class Channel:
         """Returns the parts that the browser has afterwards."""
         try:
             parts = await _Job(seat, message).finish(self._scheduler, socket)
-            frame = {"applied": seat.visit.applied} | changes(parts, sent)
-            reply = json.dumps(frame, separators=(",", ":"), ensure_ascii=False)
+            reply = seat.visit.reply(parts, sent)
         except WebSocketDisconnect:
             raise
         except Exception:  # the connection stays, so that the visitor can undo or go elsewhere
             _log.exception("A frame could not be made.")
-            parts, reply = sent, json.dumps({"applied": seat.visit.applied, "failed": True})
+            parts, reply = sent, seat.visit.failure()
         if len(reply) > _LARGE_REPLY:
             await socket.send_json({"coming": len(reply)})
         await socket.send_text(reply)
@@ -101,10 +99,6 @@ async def _next_text(socket: WebSocket) -> str:
     if event["type"] == "websocket.disconnect":
         raise WebSocketDisconnect(event["code"])
     return str(event.get("text") or "")
-
-
-class _Abandoned(Exception):
-    """The browser has hung up."""
 
 
 class _Job:
@@ -129,11 +123,11 @@ class _Job:
     def _work(self, checkpoint: Checkpoint) -> Parts:
         def report(task: str, done: float) -> None:
             if not self._wanted:
-                raise _Abandoned
+                raise Abandoned
             checkpoint()
             self._progress = {"task": task, "done": done}
 
         with self._seat.lock:
             if not self._wanted:
-                raise _Abandoned
+                raise Abandoned
             return self._seat.visit.answer(self._edits, report)
