@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from contourpy import contour_generator
 
 from knn_app.analysis import tuning
 from knn_app.analysis.maps import affordable_regions
@@ -97,6 +96,8 @@ def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:
 
 def _outline(inside: Bools) -> str:
     """Of some pixels of an image that fills the picture."""
+    from contourpy import contour_generator  # here, because the first frame does not need it
+
     lines = contour_generator(z=np.pad(inside, 1)).lines(0.5)
     scale = np.divide((_WIDE, _HIGH), inside.shape[::-1])
     # Every third corner of the pixels' staircase makes a smoother line.

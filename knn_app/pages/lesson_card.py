@@ -8,9 +8,9 @@ from knn_app.pages.frame import Frame
 
 
 def card(frame: Frame) -> str:
-    place, lessons = frame.workspace.place, list(frame.workspace.lessons.values())
-    if not place:
+    if not (place := frame.workspace.place):
         return ""
+    lessons = list(frame.workspace.lessons.values())
     step, lang, number = place.step, frame.settings.lang, lessons.index(place.lesson) + 1
     before, after = (
         partial(each.tell, lang=lang, say=frame.say) for each in (step.before, step.after)

@@ -1,5 +1,6 @@
 // The lab as a static site: see ../hosts/static/. The poster covers it until it has drawn a frame.
 
+import { make } from "./dom.js";
 import { mount } from "./mount.js";
 import { WorkerTransport } from "./worker_transport.js";
 
@@ -23,8 +24,22 @@ async function keepForOffline() {
   }
 }
 
+// The page is idle while Python starts, and Plotly's first figure takes far longer than its second.
+async function warmUp() {
+  if (!("Plotly" in window) || !knnCover.element.isConnected) return;
+  document.removeEventListener("load", warmUp, true);
+  const graph = make("div");
+  await Plotly.react(graph, [{ x: [0], y: [0], mode: "markers" }], { width: 200, height: 200 }, { staticPlot: true });
+  Plotly.purge(graph);
+}
+
 home.inert = true;
-mount(home, transport).catch((error) => {
-  knnCover.fail("unfetched");
-  console.error(error);
-});
+document.addEventListener("load", warmUp, true);
+mount(home, transport).then(
+  // Without the font, the lab would be measured again when that arrives. Another font will do.
+  () => document.fonts.load("1em knn-sans").catch(() => {}),
+  (error) => {
+    knnCover.fail("unfetched");
+    console.error(error);
+  },
+);

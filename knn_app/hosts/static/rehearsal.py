@@ -21,6 +21,7 @@ from knn_app.pages.frame import templates
 RESULTS = "/results"
 IMPORTED = "imported.json"  # there: the library's files that the first frame imported
 STANDARD = "standard"  # and a folder, with the bytecode of the standard library's
+_SHOWN = f"{LIBRARY}/knn_core/textbook"  # pages list this source, so it stays beside its bytecode
 
 
 def rehearse() -> None:
@@ -33,10 +34,10 @@ def rehearse() -> None:
 
     for name in templates.list_templates():
         templates.get_template(name)
-    for file in Path(LIBRARY).glob("knn_*/**/*.py"):  # the source stays, as pages show some of it
-        _compile(file, Path(cache_from_source(str(file))), file)
-    for file in imported:
-        if file.suffix == ".py" and not str(file).startswith(f"{LIBRARY}/knn_"):
+    for file in {*imported, *Path(LIBRARY).glob("knn_*/**/*.py")}:
+        if file.is_relative_to(_SHOWN):
+            _compile(file, Path(cache_from_source(str(file))), file)
+        elif file.suffix == ".py":
             _compile_in_place_of(file)
 
 
