@@ -316,7 +316,9 @@ def test_a_term_is_linked_where_a_lesson_first_uses_it(name):
 def test_the_best_k_on_the_test_set_is_marked_on_its_curve():
     frame = frame_of(lesson="choose", part=3, revealed=1)
     chart = figure(frame, "errors")
-    [(ks, errors)] = [(trace["x"], trace["y"]) for trace in chart["data"] if trace["name"] == "test"]
+    [(ks, errors)] = [
+        (trace["x"], trace["y"]) for trace in chart["data"] if trace["name"] == "test"
+    ]
     shapes = {shape["name"]: shape for shape in chart["layout"]["shapes"]}
     assert (shapes["cursor"]["x0"], shapes["dot test"]["yanchor"]) == (
         ks[np.argmin(errors)],
