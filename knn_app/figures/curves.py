@@ -76,6 +76,8 @@ def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) ->
     # The colours are spent on the good settings, which are the ones to tell apart.
     low = math.floor(100 * errors.min()) / 100
     high = low + 0.04 * math.ceil(max(0.08, low) / 0.04)
+    if high > 1:
+        low, high = 1 - 0.04 * max(2, math.ceil((1 - low) / 0.04)), 1
     ticks = np.linspace(low, high, 5).tolist()
     heat = {
         "type": "heatmap",
@@ -89,7 +91,7 @@ def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) ->
             "xpad": 0,
             "outlinewidth": 0,
             "tickvals": ticks,
-            "ticktext": [f"{'≥' * (tick == high)}{tick:.0%}" for tick in ticks],
+            "ticktext": [f"{'≥' * (tick == high < 1)}{tick:.0%}" for tick in ticks],
         },
     }
     best = {

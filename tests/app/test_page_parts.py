@@ -77,3 +77,10 @@ def test_the_last_step_of_a_search_names_the_neighbours(k, named):
     frame = frame_of(page="search", data="six-points", k=k, step=10**6)
     assert named in text(frame, "caption")
     assert "(2, 3)" in frame["html"].partition("knn-best")[2]
+
+
+def test_the_grids_scale_never_passes_100_percent():
+    points = [(i % 7, i % 11) for i in range(40)], [i % 4 for i in range(40)]
+    heat = figure(frame_of(*points, page="grid"), "heat")["data"][0]
+    assert 0.5 < heat["zmin"] <= np.min(heat["z"])
+    assert (heat["zmax"], heat["colorbar"]["ticktext"][-1]) == (1, "100%")

@@ -158,11 +158,12 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
     for element in (lab.canvas, lab.slider("k"), lab.page.locator(".knn-controls")):
         expect(element).to_be_in_viewport(ratio=1)
     phone = visit(f"page={page}&data=penguins&holdout=1", PHONE)
-    assert phone.read("document.querySelector('.knn').scrollWidth") <= 370
+    assert phone.read("document.querySelector('.knn-room').scrollWidth") <= 370
 
 
 def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):
     lab = visit("data=mixture&classes=10&n=20000")
+    lab.page.locator(".knn-opener").click()
     lab.page.evaluate(
         """["Choosing k", "Playground"].forEach((name) =>
             [...document.querySelectorAll("button")].find((b) => b.innerText == name).click())"""

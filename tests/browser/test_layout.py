@@ -11,6 +11,7 @@ pytestmark = pytest.mark.streamlit_only  # both hosts show the same pages
 LESSONS = Workspace({}).lessons
 LINKS = [f"page={page}" for page in PAGES] + [
     "page=curve&data=penguins&holdout=1&reveal=1&odd=1",
+    "page=variance&data=iris",
     "page=search&data=six-points&k=3&step=1000000",
 ]
 
@@ -61,12 +62,12 @@ def test_the_confusion_table_keeps_every_column_under_long_names(visit):
 @pytest.mark.parametrize(
     ("style", "fault"),
     [
-        (".knn-caption { margin-top: -30px !important }", "overlaps “k = 15 is a sound"),
+        (".knn-caption { margin-top: -30px !important }", "“x” overlaps “cross-validation”"),
         (".knn-tabs { width: 60px; overflow: hidden }", "“Error curve” is clipped"),
         ("[data-figure=errors] .xtitle { translate: 0 20px }", "“k (click or drag"),
         (".knn-controls { margin-top: 900px }", "“More options” is below the fold"),
         (".knn-controls { width: 3000px }", "the page scrolls sideways"),
-        (".knn-controls::after { content: ''; position: absolute; inset: 0 }", "is covered"),
+        (".knn-notes::after { content: ''; position: fixed; z-index: 3; inset: 0 }", "is covered"),
     ],
     ids=["overlap", "clipped", "plotly", "fold", "sideways", "covered"],
 )
