@@ -82,7 +82,8 @@
   for (const control of all("button, summary, select, input[type=text], .knn-slider, label.knn-chip")) {
     const name = `the control ${quoted(control.ariaLabel || control.textContent.trim() || control.className)}`;
     const box = inSight(control.getBoundingClientRect(), control.parentElement, name);
-    const top = box && document.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
+    const isSliver = !box || box.bottom - box.top < 10; // the rest is scrolled away
+    const top = !isSliver && document.elementFromPoint((box.left + box.right) / 2, (box.top + box.bottom) / 2);
     if (top && !control.contains(top) && !top.contains(control)) faults.push(`${name} is covered`);
   }
 
