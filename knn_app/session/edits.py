@@ -321,7 +321,7 @@ _FIELDS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("width", "height"), _whole(0, 10**7)),
     "at": lambda at: at if isinstance(at, int) else spot(at),
     "value": _spelt,
-    "by": _whole(-1, 1),
+    "by": _whole(-2, 2),
     "length": _whole(0, 2**53),
     "content": lambda text: base64.b64decode(text, validate=True),
     "tool": lambda name: TOOLS[TOOLS.index(name)],

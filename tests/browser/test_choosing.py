@@ -158,7 +158,7 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
     for element in (lab.canvas, lab.slider("k"), lab.page.locator(".knn-controls")):
         expect(element).to_be_in_viewport(ratio=1)
     phone = visit(f"page={page}&data=penguins&holdout=1", PHONE)
-    assert phone.read("document.querySelector('.knn-room').scrollWidth") <= 370
+    assert phone.read("document.querySelector('.knn').scrollWidth") <= 370
 
 
 def test_long_work_can_be_left_from_the_page_and_from_the_sidebar(visit):

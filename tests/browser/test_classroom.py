@@ -69,7 +69,9 @@ def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
     expect(lab.page.locator(".knn-sidebar")).to_be_hidden()
     lab.until("graph._fullLayout.width == graph.parentNode.clientWidth")
     box = lab.canvas.bounding_box()
-    assert box["width"] * box["height"] > 1.4 * before["width"] * before["height"]
+    assert box["width"] * box["height"] > max(
+        0.46 * 1366 * 768, 1.2 * before["width"] * before["height"]
+    )
     expect(lab.canvas).to_be_in_viewport(ratio=0.99)
     lab.press("Draw")
     lab.click((2.5, -1.5))

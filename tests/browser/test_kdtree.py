@@ -87,7 +87,7 @@ def test_every_page_fits_a_laptop_and_a_phones_width(visit, page):
     for element in (lab.canvas, lab.page.locator(".knn-controls")):
         expect(element).to_be_in_viewport(ratio=1)
     phone = visit(f"page={page}&data=penguins&step=40", PHONE)
-    assert phone.read("document.querySelector('.knn-room').scrollWidth") <= 370
+    assert phone.read("document.querySelector('.knn').scrollWidth") <= 370
 
 
 @pytest.mark.parametrize("link", ["page=search&data=six-points", "data=four-points"])
