@@ -21,7 +21,9 @@ GRID_MARGIN = Margin(52, 74, 6, 44)
 _ROOM_FOR_FULL_NAMES = 480  # pixels
 
 
-def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figure:
+def curve_figure(
+    tuning: Tuning, k: int, screen: Screen, say: Catalogue, marks_lowest: bool = True
+) -> Figure:
     """The error curves, with a cursor at k. A press anywhere sets k."""
     curve, top_k = tuning.curve, tuning.split.top_k
     traces = _curve_traces(tuning)
@@ -37,7 +39,7 @@ def curve_figure(tuning: Tuning, k: int, screen: Screen, say: Catalogue) -> Figu
         annotations=[
             label(say("curve.overfitting"), 0, 1, xanchor="left", **end),
             label(say("curve.underfitting"), 1, 1, xanchor="right", **end),
-            lowest,
+            *[lowest] * marks_lowest,
         ],
     )
     layout = drawn["layout"]

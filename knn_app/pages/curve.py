@@ -16,7 +16,9 @@ def _curve(frame: Frame, tuning: Tuning, k: int) -> Values:
     if frame.workspace.shows("plane"):
         draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
     if screen := frame.view.screen("errors", CURVE_MARGIN):
-        frame.draw("errors", curve_figure(tuning, k, screen, frame.say))
+        # A lesson about the test curve's lowest point must not have another one marked beside it.
+        marked = frame.shows("best") or tuning.test_error is None or k == tuning.best_k
+        frame.draw("errors", curve_figure(tuning, k, screen, frame.say, marked))
     lowest, here = lowest_on(frame, tuning), tuning.at(k)
     verdict = judge(tuning, lowest, here)
     return {

@@ -98,9 +98,9 @@ def test_a_connection_gets_every_part_once_and_then_only_changes(talking):
         )
     with talking() as ask:
         assert ask()["parts"].keys() == first.keys()
-        [points] = [name for name in first if name.startswith("snapshot.")]
-        assert points not in ask({"id": 5, "op": "undo"})["gone"]  # it can be redone
-        assert points in ask(click(6))["gone"]
+        [points] = [name for name in ask(click(5))["parts"] if name.startswith("snapshot.")]
+        assert points not in ask({"id": 6, "op": "undo"})["gone"]  # it can be redone
+        assert points in ask(click(7))["gone"]
 
 
 def test_a_visit_that_the_server_does_not_know_is_told_so(talking):

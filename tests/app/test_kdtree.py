@@ -69,7 +69,7 @@ def test_the_build_names_each_axis_and_median():
 def test_a_pruned_side_is_grey_in_both_views():
     before, frame = (frame_of(page="search", data="six-points", step=step) for step in (9, 10))
     assert text(frame, "caption") == (
-        "The line x = 7 is 4.00 away and the ball’s radius is 1.80, "
+        "The line x = 7 is 4.00 away and the circle’s radius is 1.80, "
         "so nothing beyond it can be nearer: skip 2 points."
     )
     assert (boxes(before, "pruned"), boxes(frame, "pruned")[0][0]) == ([], 7)

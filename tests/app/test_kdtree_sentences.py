@@ -122,7 +122,7 @@ def the_point(said, near):
 
 def test_the_default_search_tells_the_star_from_the_split():
     caption = text(frame_of(page="search", step=7), "caption")
-    assert "splits at x = 0.451. The ★ has 0.45, which is less" in caption
+    assert "splits at x = 0.451. The ★ has x = 0.45, which is less" in caption
 
 
 def test_every_search_sentence_is_true_of_its_own_numbers_and_of_the_picture():

@@ -84,3 +84,11 @@ def test_the_grids_scale_never_passes_100_percent():
     heat = figure(frame_of(*points, page="grid"), "heat")["data"][0]
     assert 0.5 < heat["zmin"] <= np.min(heat["z"])
     assert (heat["zmax"], heat["colorbar"]["ticktext"][-1]) == (1, "100%")
+
+
+def test_the_step_on_the_lowest_test_error_marks_no_other_lowest_point():
+    def marks(part):
+        layout = frame_of(lesson="choose", part=part, revealed=1)["errors.layout"]
+        return [each["text"] for each in layout["annotations"] if "lowest" in each["text"]]
+
+    assert (marks(2), marks(3)) == (["lowest: k = 19"], [])

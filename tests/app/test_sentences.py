@@ -575,7 +575,7 @@ def variance_truths(scene, ks, figures):
         ({"page": "curve", "data": "spirals", "k": 4}, "too few points to show", "underfits"),
         ({"page": "curve", "data": "iris", "k": 150}, "every vote is tied", "past the end"),
         ({"page": "curve", "data": "iris", "k": 149}, "every vote is tied", "past the end"),
-        ({"page": "curve", "data": "iris", "k": 135}, "cross-validation is tied", "sound choice"),
+        ({"page": "curve", "data": "iris", "k": 135}, "cross-validation is tied", "good choice"),
         ({"page": "compare", "data": "iris", "k": 150}, "every vote is tied", "luck"),
         ({"page": "grid", "data": "iris", "k": 150}, "every vote is tied", "luck"),
         ({"page": "playground", "data": "iris", "k": 149}, "vote in view is tied", "Hatching"),

@@ -48,7 +48,7 @@ def test_keys_buttons_and_the_slider_step_and_no_press_is_lost(visit):
     lab.page.mouse.click(*lab.on_track("step", 0.5))
     assert int(lab.text(".knn-count").split("/")[0]) == pytest.approx(total / 2, abs=2)
     wide = np.ptp(lab.ranges()[:2])
-    lab.press("Zoom to the ball")
+    lab.press("Zoom to the circle")
     assert np.ptp(lab.ranges()[:2]) < wide / 4
 
 
