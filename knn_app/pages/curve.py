@@ -17,7 +17,7 @@ def _curve(frame: Frame, tuning: Tuning, k: int) -> Values:
         draw_panel(frame, Panel("curve", tuning.split.train, k, tuning.split.held_out))
     if screen := frame.view.screen("errors", CURVE_MARGIN):
         # A lesson about the test curve's lowest point must not have another one marked beside it.
-        marked = frame.shows("best") or tuning.test_error is None or k == tuning.best_k
+        marked = frame.workspace.shows("best") or tuning.test_error is None or k == tuning.best_k
         frame.draw("errors", curve_figure(tuning, k, screen, frame.say, marked))
     lowest, here = lowest_on(frame, tuning), tuning.at(k)
     verdict = judge(tuning, lowest, here)
