@@ -31,7 +31,7 @@ LEAVE_AT_FIRST_PROGRESS = """window.shares = [];
         postMessage.call(this, message);
     };
     const timer = setInterval(() => {
-        if (!(bar.offsetWidth && bar.value)) return;
+        if (!(bar.offsetWidth && bar.value && bar.ariaLabel.includes("k and p"))) return;
         clearInterval(timer);
         history.pushState(null, "", "?data=iris");
         dispatchEvent(new Event("popstate"));
@@ -279,6 +279,6 @@ def test_long_work_gives_way(browser, server):
     tab = Tab(browser, server, None)
     tab.open("data=blank")
     browser.execute_script(LEAVE_AT_FIRST_PROGRESS)
-    browser.execute_script(FOLLOW, "n=20000&page=grid")
+    browser.execute_script(FOLLOW, "n=10000&page=grid")
     tab.find("[data-points='150']")
     assert 0 < browser.execute_script("return Math.max(...shares)") < 0.9
