@@ -9,7 +9,7 @@ import re
 
 import pytest
 import sites
-from driver import LAPTOP, Lab, find_chromium, knn_lab, missing
+from driver import LAPTOP, PATIENCE_MS, Lab, find_chromium, knn_lab, missing
 from playwright.sync_api import sync_playwright
 
 ABOUT_THE_SERVER = {"knn_lab", "serving", "running", "route_web_socket"}
@@ -78,6 +78,7 @@ def visit(chromium, server):
     def open_link(link="", device=LAPTOP, address=server, prepare=None, **options):
         # Keeping a copy of the site for each test would only cost time.
         contexts.append(chromium.new_context(**device, **{"service_workers": "block"} | options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         own = (address, "about:", "blob:", "data:")

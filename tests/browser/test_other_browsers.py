@@ -58,7 +58,8 @@ class Tab:
         self.browser, self.server, self.downloads = browser, server, downloads
 
     def until(self, condition):
-        return WebDriverWait(self.browser, PATIENCE_MS / 1000, 0.05).until(lambda _: condition())
+        seconds = 3 * PATIENCE_MS / 1000  # a busy WebKit can take a minute to start Python
+        return WebDriverWait(self.browser, seconds, 0.1).until(lambda _: condition())
 
     def find(self, selector):
         return self.until(lambda: self.browser.find_elements("css selector", selector))[0]
