@@ -6,6 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
+import sites
 from axe_playwright_python.sync_playwright import Axe
 from driver import CHECKOUT, KNN_LAB, LAPTOP, PHONE, free_port, missing, serving
 from playwright.sync_api import expect
@@ -163,20 +164,20 @@ def test_the_app_works_inside_another_sites_page_and_survives_its_refresh(
             for data in ("blank", "iris")
         )
     )
-    page = chromium.new_page(**LAPTOP)
-    page.goto((tmp_path / "course.html").as_uri())
-    first, second = (
-        page.frame_locator("iframe").nth(i).locator("[data-knn-canvas][data-k]") for i in (0, 1)
-    )
-    first.click(position={"x": 200, "y": 100})
-    expect(first).to_have_attribute("data-points", "1")
-    expect(first).to_be_in_viewport(ratio=0.99)
-    for load_again in (page.reload, lambda: page.goto(page.url)):
-        load_again()
+    with sites.file_server(tmp_path) as course, chromium.new_page(**LAPTOP) as page:
+        page.goto(f"{course}course.html")
+        first, second = (
+            page.frame_locator("iframe").nth(i).locator("[data-knn-canvas][data-k]") for i in (0, 1)
+        )
+        expect(first).to_have_attribute("aria-busy", "false")
+        first.click(position={"x": 200, "y": 100})
         expect(first).to_have_attribute("data-points", "1")
-        second.scroll_into_view_if_needed()
-        expect(second).to_have_attribute("data-points", "150")
-    page.close()
+        expect(first).to_be_in_viewport(ratio=0.99)
+        for load_again in (page.reload, lambda: page.goto(page.url)):
+            load_again()
+            expect(first).to_have_attribute("data-points", "1")
+            second.scroll_into_view_if_needed()
+            expect(second).to_have_attribute("data-points", "150")
 
 
 def test_dragging_the_star_while_presenting_erases_nothing_and_the_way_out_shows(visit):
