@@ -37,12 +37,15 @@ class Student:
             self.lab.press("Leave the lesson")
             self.lab.wait()
 
+    def take_the_tools(self):
+        if not self.page.locator(".knn-playground").count():
+            self.leave_lesson()
+        self.page.keyboard.press("a")  # a lesson's step may have put them away
+
     @contextlib.contextmanager
     def drawing(self):
         """Gives a function that adds a point. Whatever else happens in the block, it must count."""
-        if not self.page.locator(".knn-playground").count():
-            self.leave_lesson()
-        self.page.keyboard.press("a")  # a lesson's step may have put the tools away
+        self.take_the_tools()
         before, corners = self.lab.points(), np.reshape(self.lab.ranges(), (2, 2))
         place = corners[:, 0] + np.ptp(corners, axis=1) * self.rng.uniform((0.05, 0.6), (0.3, 0.95))
         [pixel] = self.lab.pixels(place)
@@ -66,10 +69,12 @@ class Student:
             assert self.lab.points() == expected
 
     def choose_data(self):
+        self.draw()
         self.leave_lesson()
         self.lab.press(self.pick(DATA))
 
     def clear(self):
+        self.take_the_tools()
         self.lab.press("Clear all points")
 
     def open_lesson(self):
@@ -80,9 +85,7 @@ class Student:
         if not self.page.locator(".knn-lesson").count():
             self.open_lesson()
             self.lab.wait()
-        challenge = "Challenge" in self.lab.text(".knn-lesson h2")
-        self.page.keyboard.press("PageDown" if challenge or "lesson=vote" in self.page.url else "?")
-        self.page.keyboard.press("Escape")
+        self.page.keyboard.press("PageDown")
 
     def refresh(self):
         before = self.lab.points()
