@@ -20,7 +20,8 @@ def lessons():
     verify_lessons()
     return {
         f"{name} {number}": [
-            step.before.tell(step.say, "en", catalogue("en")),
+            step.say and step.before.tell(step.say, "en", catalogue("en")),
+            [step.before.tell(point, "en", catalogue("en")) for point in step.recap],
             step.ask and step.before.tell(step.ask, "en", catalogue("en")),
             step.answer and step.after.tell(step.answer, "en", catalogue("en")),
             step.right_choices,
