@@ -38,6 +38,7 @@ OPENER = """(control) => {
     return control.closest("details:not([open])")?.querySelector("summary")
         ?? control.closest(".knn-tools")?.querySelector("button");
 }"""
+STILL = """() => document.getAnimations().every((each) => each.playState !== "running")"""
 PATIENCE_MS = 60_000  # a busy machine makes a test slower, and must not fail it
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -106,6 +107,11 @@ class Lab:
     def wait(self):
         """Until every edit so far has been answered and drawn."""
         self.page.wait_for_selector(READY, timeout=PATIENCE_MS)
+
+    def settle(self):
+        """Until nothing is fading in either, so that every colour is the one that stays."""
+        self.wait()
+        self.page.wait_for_function(STILL, timeout=PATIENCE_MS)
 
     def read(self, expression):
         self.wait()

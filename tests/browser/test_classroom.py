@@ -122,7 +122,7 @@ def test_axe_finds_nothing_serious(visit, scheme):
             if key:
                 lab.press(key) if key == "Share" else lab.page.keyboard.press(key)
                 expect(lab.page.get_by_role("dialog")).to_have_count(int(key != "Escape"))
-                lab.wait()
+            lab.settle()
             found = Axe().run(lab.page, ".knn").response["violations"]
             serious = [
                 (v["id"], v["nodes"][0]["html"])

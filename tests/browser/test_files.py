@@ -85,7 +85,7 @@ def test_the_qr_code_scans_to_a_link_that_opens_the_drawing(visit, count):
     lab.click(*np.random.default_rng(0).uniform((-3.9, -2.9), (3.9, 2.9), (count, 2)))
     lab.expect_points(count)
     lab.press("Share")
-    link = scanned(lab.page.locator(".knn-code-box").screenshot())
+    link = scanned(lab.page.locator(".knn-code-box").screenshot(animations="disabled"))
     assert link == lab.page.get_by_label("Link to this scene").input_value()
     lab.page.keyboard.press("Escape")
     expect(lab.page.locator("dialog")).to_have_count(0)

@@ -115,7 +115,7 @@ def tab(browser, server):
 def test_a_phone_opens_the_presenters_qr_code_and_draws_on_the_penguins(tab, visit):
     lecturer = visit("data=penguins&k=7&present=1")
     lecturer.press("Share")
-    link = scanned(lecturer.page.locator(".knn-code-box").screenshot())
+    link = scanned(lecturer.page.locator(".knn-code-box").screenshot(animations="disabled"))
     tab.open(link.removeprefix(f"{tab.server}?"), width=390)
     assert tab.read("innerWidth") <= 500  # a desktop window goes no narrower
     assert tab.read("graph._fullLayout.xaxis._length") > 300
