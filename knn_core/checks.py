@@ -196,6 +196,19 @@ def as_labels(values: ArrayLike, count: int, like: NDArray[Any] | None = None) -
     return labels
 
 
+def as_targets(values: ArrayLike, count: int) -> Floats:
+    """`values` as `count` numbers to predict."""
+    if values is None:
+        raise ValueError("y is None, but y should be a 1d array. Give each point one number.")
+    targets = as_numbers("y", values)
+    if targets.shape not in {(count,), (count, 1)}:
+        raise ValueError(
+            f"y has shape {targets.shape}, but there are {count} points. "
+            "Give each point one number."
+        )
+    return targets.flatten()
+
+
 def _check_convertible(name: str, values: Any) -> None:
     """Refuse what NumPy would turn into the wrong array without a word."""
     if isinstance(values, Iterator):

@@ -40,6 +40,14 @@ def distance(a: Columns, b: Columns, p: float) -> Floats:
     return powers.root_of_sum(total, a, b, p)
 
 
+@np.errstate(all="ignore")
+def feature_shares(a: Floats, b: Floats, p: float) -> Floats:
+    """Each feature's part of the sum |a₁ − b₁|ᵖ + …, as a fraction. All are 0 where a equals b."""
+    gaps = np.abs(a - b)
+    parts = (gaps / gaps.max(axis=-1, keepdims=True)) ** p  # for p = ∞, the largest gaps alone
+    return np.asarray(np.nan_to_num(parts / parts.sum(axis=-1, keepdims=True)))
+
+
 def unit_ball(p: float, corners: int = 256) -> Floats:
     """(corners, 2) points around the origin, each at Lp distance 1 (Li Hang, figure 3.2)."""
     angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)

@@ -1,11 +1,11 @@
-"""What scikit-learn asks of a classifier, written without importing it.
+"""What scikit-learn asks of a model, written without importing it.
 
 Where it wants objects of its own, they are taken from the copy that the caller has loaded.
 """
 
 import inspect
 import sys
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ class Estimator:
     """Lets `clone`, `Pipeline` and `GridSearchCV` read and set a constructor's arguments."""
 
     features_: Features  # set by `fit`
+    _role: ClassVar[str]  # classifier or regressor
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -48,11 +49,8 @@ class Estimator:
 
     def __sklearn_tags__(self) -> Any:
         utils = sys.modules["sklearn.utils"]
-        return utils.Tags(
-            estimator_type="classifier",
-            target_tags=utils.TargetTags(required=True),
-            classifier_tags=utils.ClassifierTags(),
-        )
+        own = {f"{self._role}_tags": getattr(utils, f"{self._role.title()}Tags")()}
+        return utils.Tags(self._role, utils.TargetTags(required=True), **own)
 
     def get_metadata_routing(self) -> Any:
         """A `Pipeline` that routes metadata always hands `sample_weight` on to `score`."""

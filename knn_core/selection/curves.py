@@ -7,9 +7,7 @@ point votes for itself. Cross-validation can: it classifies each point by the ot
 The k nearest neighbours are the first k of the `max_k` nearest, so one search serves every k.
 """
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -18,24 +16,19 @@ from numpy.typing import ArrayLike, NDArray
 from knn_core import checks
 from knn_core.arrays import Floats, Ints, batches
 from knn_core.classifier import KNNClassifier
-from knn_core.selection.folds import stratified_folds
+from knn_core.selection.confusion import confusion
+from knn_core.selection.held_out import CrossValidation, Progress
 from knn_core.selection.running_vote import elect_at_every_k
 from knn_core.vote import weigh
 
-Progress = Callable[[float], object]  # told now and then what fraction of the work is done
-
 
 @dataclass(frozen=True, eq=False)
-class ErrorCurve:
-    """Error rates for k = 1, 2, …. Classes are numbered in the order of `classes`."""
+class Curve:
+    """Errors for k = 1, 2, …."""
 
     train_error: Floats  # (ks,)
     fold_errors: Floats  # (folds, ks)
     fold_of: Ints  # (n,) each row's fold, from 0
-    cv_winners: Ints  # (n, ks) the class that each row gets from the other folds
-    labels: Ints  # (n,) each row's true class
-    classes: NDArray[Any]
-    max_k: int  # as asked for; `k` may stop sooner
 
     @property
     def k(self) -> Ints:
@@ -43,8 +36,8 @@ class ErrorCurve:
 
     @property
     def cv_error(self) -> Floats:
-        """The mean of the folds' error rates, rounded so that equal means compare equal."""
-        return np.asarray(self.fold_errors.mean(axis=0).round(14))
+        """The mean of the folds' errors."""
+        return np.asarray(self.fold_errors.mean(axis=0))
 
     @property
     def cv_std_error(self) -> Floats:
@@ -54,6 +47,21 @@ class ErrorCurve:
     def best_k(self) -> int:
         """The k with the lowest cross-validation error; of several, the smallest."""
         return int(self.cv_error.argmin()) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve(Curve):
+    """A classifier's error rates. Classes are numbered in the order of `classes`."""
+
+    cv_winners: Ints  # (n, ks) the class that each row gets from the other folds
+    labels: Ints  # (n,) each row's true class
+    classes: NDArray[Any]
+    max_k: int  # as asked for; `k` may stop sooner
+
+    @property
+    def cv_error(self) -> Floats:
+        """Rounded, so that equal means compare equal."""
+        return super().cv_error.round(14)
 
     @property
     def good_k(self) -> Ints:
@@ -113,26 +121,17 @@ def error_curve(
     """
     points, max_k = checks.as_training_points(X), checks.check_count("max_k", max_k)
     model = KNNClassifier(max_k, p, weights, ties, standardize=standardize).fit(points, y)
-    labels, n = model.labels_, len(points)
-    fold_of = _fold_numbers(folds, labels, seed)
-    fold_sizes = np.bincount(fold_of)
-    ks = min(max_k, n - int(fold_sizes.max()))
+    labels = model.labels_
+    validation = CrossValidation(model, points, folds, labels, seed)
 
-    train_winners = np.empty((n, ks), dtype=np.min_scalar_type(-len(model.classes_)))
-    cv_winners = np.empty_like(train_winners)
-    search = _search_fold_by_fold if standardize else _search_once
-    done = 0
-    for rows, among_all, among_others in search(model, points, fold_of, ks):
+    shape, kind = (len(points), validation.ks), np.min_scalar_type(-len(model.classes_))
+    train_winners, cv_winners = np.empty(shape, kind), np.empty(shape, kind)
+    for rows, among_all, among_others in validation.search(progress):
         train_winners[rows] = _winners(model, *among_all)
         cv_winners[rows] = _winners(model, *among_others)
-        done += len(rows)
-        progress(done / n)
 
-    by_fold = np.argsort(fold_of, kind="stable")
-    wrong = (cv_winners != labels[:, None])[by_fold]
-    misses = np.add.reduceat(wrong, np.cumsum(fold_sizes) - fold_sizes, axis=0, dtype=np.int32)
     train_error = (train_winners != labels[:, None]).mean(axis=0)
-    fold_errors = misses / fold_sizes[:, None]
+    fold_errors, fold_of = validation.fold_means(cv_winners != labels[:, None]), validation.fold_of
     return ErrorCurve(train_error, fold_errors, fold_of, cv_winners, labels, model.classes_, max_k)
 
 
@@ -150,11 +149,6 @@ def error_by_k(
     return wrong / len(points)
 
 
-def confusion(truth: Ints, predicted: Ints, classes: int) -> Ints:
-    """(classes, classes) counts: a row for each true class, a column for each prediction."""
-    return np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
-
-
 def variance_and_bias(predictions: Ints, posterior: Floats | None) -> tuple[float, float | None]:
     """From what models trained on different samples predict, (samples, places):
 
@@ -170,64 +164,6 @@ def variance_and_bias(predictions: Ints, posterior: Floats | None) -> tuple[floa
     return variance, float(np.mean(regret > 1e-9))
 
 
-_Neighbors = tuple[Floats, Ints]  # distances and rows, nearest first
-_Found = tuple[Ints, _Neighbors, _Neighbors]  # rows, their neighbours, and those in other folds
-
-
 def _winners(model: KNNClassifier, distances: Floats, rows: Ints) -> Ints:
     weights = weigh(distances, model.weights)
     return elect_at_every_k(model.labels_[rows], weights, len(model.classes_), model.ties)
-
-
-def _search_once(model: KNNClassifier, points: Floats, fold_of: Ints, ks: int) -> Iterator[_Found]:
-    """Find some spare neighbours for each point, and strike out those of its own fold."""
-    n, largest_fold = len(points), int(np.bincount(fold_of).max())
-    spare = min(largest_fold, 12 + round(1.5 * ks * largest_fold / (n - largest_fold)))
-    waiting = np.arange(n)
-    while len(waiting):
-        model.set_params(k=ks + spare)
-        short = []
-        for batch in batches(len(waiting), model.k):
-            asked = waiting[batch]
-            distances, rows = model.kneighbors(points[asked])
-            other_fold = fold_of[rows] != fold_of[asked, None]
-            voters_so_far = np.cumsum(other_fold, axis=1)
-            enough = voters_so_far[:, -1] >= ks
-            votes = other_fold & (voters_so_far <= ks) & enough[:, None]
-            among_others = distances[votes].reshape(-1, ks), rows[votes].reshape(-1, ks)
-            yield asked[enough], (distances[enough, :ks], rows[enough, :ks]), among_others
-            short.append(asked[~enough])
-        # The few points that were surrounded by their own fold look further.
-        waiting, spare = np.concatenate(short), min(largest_fold, 4 * spare)
-
-
-def _search_fold_by_fold(
-    model: KNNClassifier, points: Floats, fold_of: Ints, ks: int
-) -> Iterator[_Found]:
-    """A scale must be learnt without the held-out fold, so each fold has distances of its own."""
-    model.set_params(k=ks)
-    for fold in range(fold_of.max() + 1):
-        held, others = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
-        without = KNNClassifier(**model.get_params()).fit(points[others], model.labels_[others])
-        for batch in batches(len(held), ks):
-            distances, rows = without.kneighbors(points[held[batch]])
-            yield held[batch], model.kneighbors(points[held[batch]]), (distances, others[rows])
-
-
-def _fold_numbers(folds: int | str | ArrayLike, labels: Ints, seed: int) -> Ints:
-    n = len(labels)
-    if n < 2:
-        raise ValueError("Cross-validation needs at least 2 points, got 1. Add more points.")
-    if isinstance(folds, str):
-        checks.check_choice("folds, as text,", folds, ["loo"])
-        return np.arange(n)
-    if isinstance(folds, Integral | float):
-        return stratified_folds(labels, checks.check_count("folds", folds, least=2), seed)
-    given = checks.as_numbers("folds", folds)
-    if given.shape != (n,):
-        raise ValueError(
-            f"folds has shape {given.shape}, but there are {n} rows. Give each a fold."
-        )
-    if given.min() == given.max():
-        raise ValueError(f"Every row is in fold {given[0]:g}. Use at least two fold numbers.")
-    return np.unique(given, return_inverse=True)[1]

@@ -8,7 +8,7 @@ This is written to be read. The rest of `knn_core` is much faster, and is tested
 """
 
 from knn_core.textbook.kdtree import Ball, Node, build, in_order, nearest, search
-from knn_core.textbook.neighbors import Found, classify, distance, scan, vote, weigh
+from knn_core.textbook.neighbors import Found, classify, distance, regress, scan, vote, weigh
 from knn_core.textbook.validation import best_k, cross_validate, error_rate
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "error_rate",
     "in_order",
     "nearest",
+    "regress",
     "scan",
     "search",
     "vote",

@@ -54,6 +54,12 @@ def weigh(neighbors: list[Found], labels: Labels) -> list[Vote]:
     return at_the_query or [(labels[row], 1 / length) for length, row in neighbors]
 
 
+def regress(points: Points, numbers: Sequence[float], query: Point, k: int, p: float) -> float:
+    """A variant for predicting a number: the mean of the neighbours' numbers."""
+    neighbors = scan(points, query, k, p)
+    return math.fsum(numbers[row] for _, row in neighbors) / len(neighbors)
+
+
 def checked(
     points: Points, labels: Labels, query: Point, k: int, p: float
 ) -> tuple[Points, Labels]:
