@@ -6,23 +6,28 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, NamedTuple
 
 from knn_core import SHAPES
+from knn_core.data.functions import FUNCTIONS
 from knn_core.vote import TIES, WEIGHTS
 
 MAX_POINTS = 20_000
 MAX_CLASSES = 10
 MAX_COORDINATE = 1e15
+MAX_VALUES = 2_000_000  # points × features
+MAX_INK = 3000  # characters
 
-MEASURED = ("penguins", "iris")  # their features have units of their own
+MEASURED = ("penguins", "iris", "wine", "cancer", "digits")  # real data, from tables
 OWN_FILE = "file"
 DATA = (*SHAPES, *MEASURED, "four-points", "six-points", "worst-case", "blank")
+REGRESSION_DATA = (*FUNCTIONS, "penguins", "iris", "blank")
 LANGUAGES = ("en", "zh")
 
 
 class Page(NamedTuple):
     """The file of the same name in `pages/` draws it. See "Adding a page" in the manual."""
 
-    chapter: str | None  # its tab in the top row
+    chapter: str | None  # its tab in the top row, or its group in the menu
     tool: str | None = None  # what a press on its plane does, if the visitor has no choice of tool
+    own_data: bool = False  # it does not show the scene's points
 
 
 PAGES = {
@@ -32,9 +37,13 @@ PAGES = {
     "variance": Page("choosing"),
     "folds": Page("choosing"),
     "grid": Page("choosing"),
+    "confusion": Page("choosing"),
     "build": Page("kdtree", tool="pan"),
     "search": Page("kdtree", tool="query"),
     "cost": Page("kdtree"),
+    "digits": Page("beyond", own_data=True),
+    "regression": Page("beyond"),
+    "curse": Page("beyond"),
     "data": Page(None),
 }
 CHAPTERS = {
@@ -50,7 +59,16 @@ LAST_STEP = 10**6  # stands for the end of a search, however long that is
 
 # Worked examples have a k of their own, and the first few drawn points need a small one.
 _OWN_K = {"four-points": 2, "six-points": 1, "worst-case": 1, "blank": 1}
-_ABOUT_THE_DATA = ("balance", "flip", "reveal", "sample", "fold", "split", "step")
+_ABOUT_THE_DATA = (
+    *("balance", "flip", "reveal", "sample", "fold", "split", "step"),
+    *("threshold", "positive"),
+)
+_FOR_EITHER_TASK = (*MEASURED, "blank", OWN_FILE)
+# What each kind of task starts from. Few points make the steps of a regression plain.
+_FIRST: dict[bool, dict[str, Any]] = {
+    False: {"data": "moons", "n": 200, "k": 15},
+    True: {"data": "wave", "n": 50, "noise": 0.45, "k": 5},
+}
 
 
 @dataclass(frozen=True)
@@ -82,7 +100,20 @@ class Switch:
         return word in {"1", "true", "on", "yes"}
 
 
-Kind = Number | Choice | Switch
+@dataclass(frozen=True)
+class Code:
+    """Text that the app writes for itself."""
+
+    pattern: str
+    longest: int
+
+    def parse(self, text: str) -> str:
+        if len(text) > self.longest or not re.fullmatch(self.pattern, text, re.ASCII):
+            raise ValueError(text)
+        return text
+
+
+Kind = Number | Choice | Switch | Code
 
 
 def _setting(default: Any, kind: Kind) -> Any:
@@ -102,7 +133,7 @@ class Rules(NamedTuple):
 class Settings:
     page: str = _setting("playground", Choice(tuple(PAGES)))
     # Which points there are.
-    data: str = _setting("moons", Choice((*DATA, OWN_FILE)))
+    data: str = _setting("moons", Choice((*DATA, *FUNCTIONS, OWN_FILE)))
     n: int = _setting(200, Number(0, MAX_POINTS, whole=True))
     noise: float = _setting(SHAPES["moons"].noise, Number(0, 10))
     classes: int = _setting(SHAPES["moons"].classes, Number(2, MAX_CLASSES, whole=True))
@@ -132,17 +163,34 @@ class Settings:
     bayes: bool = _setting(True, Switch())
     overlay: bool = _setting(True, Switch())
     sample: int = _setting(0, Number(0, 10**9, whole=True))
+    threshold: float = _setting(0.5, Number(0, 1))
+    positive: int = _setting(0, Number(0, MAX_CLASSES, whole=True))  # 0 for the smaller class
     # The kd-tree. Building by level uses `depth`.
     by: str = _setting("split", Choice(("split", "level")))
     split: int = _setting(1, Number(1, MAX_POINTS, whole=True))
     step: int = _setting(1, Number(1, LAST_STEP, whole=True))
     seek: str = _setting("1", Choice(("1", "5", "25")))
+    # Beyond the plane.
+    extra: int = _setting(0, Number(0, 500, whole=True))
+    chart: str = _setting("none", Choice(("none", "error", "parts")))
+    ink: str = _setting("", Code(r"(([\w-]{2})+\.)*", MAX_INK))
+    right: int = _setting(0, Number(-2, 2, whole=True))
+    down: int = _setting(0, Number(-2, 2, whole=True))
+    wrong: int = _setting(0, Number(0, MAX_POINTS, whole=True))
+    # The visitor.
     present: bool = _setting(False, Switch())
     lang: str = _setting("en", Choice(LANGUAGES))
 
     p_stops: ClassVar = P_STOPS
 
+    @property
+    def regressing(self) -> bool:
+        """Whether the vertical axis is a number to predict. Such data stays on its own page."""
+        return self.page == "regression"
+
     def uses(self, name: str) -> bool:
+        if self.data in FUNCTIONS:
+            return name not in ("classes", "balance", "flip")
         return self.data in SHAPES or name == "data" or name not in RECIPE
 
     def kind(self, name: str) -> Kind:
@@ -153,13 +201,21 @@ class Settings:
 
     def with_value(self, name: str, value: object) -> "Settings":
         """A copy with one setting changed. Raises ValueError if the value is not allowed."""
-        changes: dict[str, Any] = {name: self.kind(name).parse(str(value))}
-        if name == "data":
-            changes |= self._what_suits(changes["data"])
-        return replace(self, **changes)
+        change: dict[str, Any] = {name: self.kind(name).parse(str(value))}
+        changed = replace(self, **change)
+        if name == "data" and changed.data in FUNCTIONS:
+            changed = replace(changed, page="regression")
+        elif name == "data" and self.regressing and changed.data not in _FOR_EITHER_TASK:
+            changed = replace(changed, page="playground")
+        if changed.regressing != self.regressing:
+            changed = replace(changed, **_FIRST[changed.regressing] | change)
+            return replace(changed, **changed._what_suits(changed.data))
+        return replace(changed, **self._what_suits(changed.data)) if name == "data" else changed
 
     def with_data_of(self, other: "Settings") -> "Settings":
         """These settings, on the points of `other`, with whatever came with those points."""
+        if self.regressing != other.regressing:
+            return replace(other, lang=self.lang, present=self.present)
         if self.data == other.data:
             return replace(self, **other.recipe)
         k = other.k if {self.data, other.data} & set(_OWN_K) else self.k
@@ -167,13 +223,14 @@ class Settings:
 
     def _what_suits(self, data: str) -> dict[str, Any]:
         """New data starts from its own defaults, with its test error hidden."""
-        usual = Settings()
+        usual = replace(Settings(), **_FIRST[self.regressing])
         shape = SHAPES.get(data, usual)
         k = _OWN_K.get(data, usual.k if self.k == _OWN_K.get(self.data) else self.k)
         own = {
             "noise": shape.noise,
             "classes": shape.classes,
-            "standardize": data in (*MEASURED, OWN_FILE),
+            # Pixels share one unit, and scaling would blow up those that are nearly always white.
+            "standardize": data in (*MEASURED, OWN_FILE) and data != "digits",
         }
         return {name: getattr(usual, name) for name in _ABOUT_THE_DATA} | own | {"k": k}
 

@@ -75,6 +75,13 @@ class KNNRegressor(NeighborModel):
         return Average(**vars(near), targets=targets, prediction=float(mean(targets, near.weights)))
 
 
+def least_squares(x: Floats, y: Floats, at: Floats) -> Floats:
+    """For comparison: the heights, `at` some inputs, of the line with the least squared error."""
+    centred = x - x.mean()
+    slope = centred @ (y - y.mean()) / (centred @ centred) if np.ptp(x) else 0
+    return np.asarray(y.mean() + slope * (at - x.mean()))
+
+
 def mean(targets: Floats, weights: Floats) -> Floats:
     """Σ weight · target / Σ weight, over the last axis."""
     # Weights of at most 1 cannot make a product overflow.

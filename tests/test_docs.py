@@ -3,7 +3,7 @@ import re
 import pytest
 from driver import CHECKOUT
 
-from knn_app.lessons.facts import FACTS
+from knn_app.lessons.more_facts import FACTS
 from knn_app.settings import DATA, KINDS
 
 

@@ -20,11 +20,13 @@ def limits(scene: Scene, tuning: Tuning, k: int) -> Limits:
     page, last, lone = settings.page, len(curve.k), curve.lone_classes
     end_matters = page == "curve" or settings.k > last
     rounded = tuning.odd and settings.k % 2 == 0
-    k = tuning.validated(k) if page == "folds" else k
+    k = tuning.validated(k) if page in ("folds", "confusion") else k
     applies = {
         "odd": rounded,
         "tied": page == "grid" and every_vote_is_tied(tuning, k),
-        "folds_tied": page in ("grid", "folds") and k <= last and every_fold_is_tied(tuning, k),
+        "folds_tied": page in ("grid", "folds", "confusion")
+        and k <= last
+        and every_fold_is_tied(tuning, k),
         "few": len(split.train) < FEW_POINTS,
         "lone": bool(lone),
         "fold_size": end_matters and last < split.top_k,

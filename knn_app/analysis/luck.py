@@ -92,7 +92,7 @@ def _shuffles_do_as_well(
 ) -> bool:
     """A permutation test, which stops as soon as its outcome is plain."""
     n, as_well = len(points), 0
-    searches = [(rules, *fit(points, n, rules).kneighbors(points.X)) for rules in tried]
+    searches = [(rules, *fit(points, n, rules).kneighbors(points.features)) for rules in tried]
     for turn in range(_ROUNDS):
         orders = uniforms(_SHUFFLES, n, turn).argsort(axis=1)
         curves = np.array([_shuffled_errors(curve, orders, *search) for search in searches])

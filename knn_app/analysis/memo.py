@@ -30,6 +30,10 @@ class Memo:
         """Whether this question would be answered without any work."""
         return work in self._latest and self._latest[work][0] == args
 
+    def latest(self, work: Callable[..., Result]) -> Result | None:
+        """The last answer, whatever the question was."""
+        return cast(Result, self._latest[work][1]) if work in self._latest else None
+
     def within(self, name: object) -> "Memo":
         """A separate memo, for a function that one frame calls with several questions."""
         return self._inner.setdefault(name, Memo())

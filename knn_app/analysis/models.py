@@ -14,11 +14,11 @@ from knn_core.vote import Ballot
 
 
 def fit(points: Points, k: int, rules: Rules) -> KNNClassifier:
-    return KNNClassifier(k, **rules._asdict()).fit(points.X, points.y)
+    return KNNClassifier(k, **rules._asdict()).fit(points.features, points.y)
 
 
 def mistakes(model: KNNClassifier, points: Points, progress: Progress = lambda done: None) -> Ints:
-    winners = [ballot.winners for ballot in ballots(model, points.X, progress)]
+    winners = [ballot.winners for ballot in ballots(model, points.features, progress)]
     return np.flatnonzero(model.classes_[np.concatenate(winners)] != points.y)
 
 
@@ -29,4 +29,5 @@ def ballots(model: KNNClassifier, queries: Floats, progress: Progress) -> Iterat
 
 
 def scaling_of(points: Points, standardize: bool) -> Scaling:
-    return Scaling.learn(points.X) if standardize else Scaling.none(2)
+    features = points.features
+    return Scaling.learn(features) if standardize else Scaling.none(features.shape[1])

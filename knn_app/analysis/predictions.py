@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_app.analysis.models import ballots
 from knn_app.files.unlabelled import SecondFile, Unlabelled, find_unlabelled
-from knn_app.scene.datasets import Points
+from knn_app.scene.datasets import Dataset, Points
 from knn_core import KNNClassifier
 from knn_core.arrays import Bools, Floats
 from knn_core.selection import Progress
@@ -21,13 +21,14 @@ class Predictions:
 
 
 def predict_table(
-    model: KNNClassifier, second: SecondFile, axes: tuple[str, str], progress: Progress
+    model: KNNClassifier, second: SecondFile, dataset: Dataset, progress: Progress
 ) -> Predictions:
-    rows = find_unlabelled(second, axes)
+    rows = find_unlabelled(second, dataset.features)
     votes = list(ballots(model, rows.X, progress))
+    winners = np.concatenate([ballot.winners for ballot in votes])
     return Predictions(
         rows,
-        Points(rows.X, model.classes_[np.concatenate([ballot.winners for ballot in votes])]),
+        Points(dataset.project(rows.X), model.classes_[winners]),
         np.concatenate([ballot.shares.max(axis=0) for ballot in votes]),
         np.concatenate([ballot.tied for ballot in votes]),
     )

@@ -13,7 +13,7 @@ from knn_app.analysis.models import fit
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.settings import Rules, Settings
-from knn_core import ErrorCurve, Population, error_by_k, error_curve, hold_out
+from knn_core import Curve, ErrorCurve, Population, error_by_k, error_curve, hold_out
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress
 
@@ -39,9 +39,7 @@ class Split:
 
     @property
     def top_k(self) -> int:
-        """The largest k that is worked out."""
-        n = len(self.train)
-        return min(n, _LARGEST_K, _MOST_VOTES // n)
+        return top_k_for(len(self.train))
 
     @cached_property
     def bayes_error(self) -> float | None:
@@ -100,6 +98,11 @@ class Tuning:
         return {"small": 1, "chosen": k, "large": self.large_k}
 
 
+def top_k_for(n: int) -> int:
+    """The largest k that a curve on so many points is worked out for."""
+    return min(n, _LARGEST_K, _MOST_VOTES // n)
+
+
 def offered(top_k: int, odd: bool) -> Ints:
     return np.arange(1, top_k + 1, 2 if odd else 1)
 
@@ -109,7 +112,7 @@ def rounded_down(k: int, odd: bool) -> int:
     return k - 1 if odd and k % 2 == 0 else k
 
 
-def best_k_of(curve: ErrorCurve, odd: bool) -> int:
+def best_k_of(curve: Curve, odd: bool) -> int:
     """The offered k with the lowest cross-validation error; of several, the smallest."""
     ks = offered(len(curve.k), odd)
     return int(ks[curve.cv_error[ks - 1].argmin()])
@@ -121,7 +124,7 @@ def is_near_the_lowest(error: float, curve: ErrorCurve, best_k: int) -> bool:
 
 
 def split_of(scene: Scene, memo: Memo) -> Split:
-    return memo(_split, scene.points, scene.population, scene.settings.holdout)
+    return memo(split_points, scene.points, scene.population, scene.settings.holdout)
 
 
 def can_tune(scene: Scene, memo: Memo) -> bool:
@@ -152,7 +155,7 @@ def as_folds(folds: str) -> int | str:
 
 def curve_of(split: Split, rules: Rules, folds: str, progress: Progress) -> ErrorCurve:
     return error_curve(
-        split.train.X,
+        split.train.features,
         split.train.y,
         split.top_k,
         folds=as_folds(folds),
@@ -161,7 +164,7 @@ def curve_of(split: Split, rules: Rules, folds: str, progress: Progress) -> Erro
     )
 
 
-def _split(points: Points, population: Population | None, holdout: bool) -> Split:
+def split_points(points: Points, population: Population | None, holdout: bool) -> Split:
     if population:
         return Split(points, Points(*population.sample(TEST_POINTS, draw=1)), population)
     if holdout and len(points) and (held := hold_out(points.y, HELD_SHARE)).any():
@@ -172,4 +175,4 @@ def _split(points: Points, population: Population | None, holdout: bool) -> Spli
 def _errors_on(
     points: Points, split: Split, rules: Rules, progress: Progress = lambda done: None
 ) -> Floats:
-    return error_by_k(fit(split.train, split.top_k, rules), points.X, points.y, progress)
+    return error_by_k(fit(split.train, split.top_k, rules), points.features, points.y, progress)

@@ -61,7 +61,8 @@ def _tie_break(vote: Explanation, ties: str) -> str:
 
 
 def _why_left_out(scene: Scene, vote: Explanation) -> str:
-    scaling = scaling_of(scene.points, scene.settings.standardize)
-    query = scaling.apply(np.array(scene.queries[scene.active]))
-    distances = minkowski(scaling.apply(scene.points.X[vote.equally_near]), query, scene.settings.p)
+    scaling = scaling_of(scene.voters, scene.settings.standardize)
+    query = scaling.apply(np.array(scene.query))
+    left_out = scaling.apply(scene.voters.features[vote.equally_near])
+    distances = minkowski(left_out, query, scene.settings.p)
     return "rounding" if np.any(distances > vote.distances[-1]) else "lower_row"

@@ -35,7 +35,7 @@ def legend_entries(figure: Figure, names: tuple[str, ...], say: Catalogue) -> li
     labels = {label for trace in traces for label in np.ravel(trace.get("meta", [])).tolist()}
     entries = [
         _entry(names[label], _marker(symbol=LOOKS[label].symbol, color=LOOKS[label].colour))
-        for label in sorted(labels)
+        for label in sorted(labels if names else ())
     ]
     marks: dict[str, dict[str, Any]] = {}
     for mark in [*traces, *layout.get("images", []), *layout.get("shapes", [])]:

@@ -24,7 +24,7 @@ def for_a_slide(
 ) -> Figure:
     """The plot keeps its size, so that circles stay round. `k` is that of its regions or search."""
     layout, margin = figure["layout"], figure["layout"]["margin"]
-    entries = legend_entries(figure, names, say)
+    entries = legend_entries(figure, () if settings.regressing else names, say)
     wide = layout["width"] - margin["l"] - margin["r"]
     high = layout["height"] - margin["t"] - margin["b"]
     room = {
@@ -58,7 +58,12 @@ def for_a_slide(
         above = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         style = above | {"yshift": margin["t"] + 6, "font": {"color": QUIET_INK.light}}
         dressed["annotations"] = [*layout.get("annotations", []), label(subtitle, 0, 1, **style)]
-    if name in ("errors", "heat"):  # on the page, this axis also says how to set k
+    if name in (
+        "errors",
+        "heat",
+        "squared",
+        "parts",
+    ):  # on the page, this axis also says how to set k
         dressed["xaxis"] = layout["xaxis"] | {"title": layout["xaxis"]["title"] | {"text": "k"}}
     traces = [
         trace | {"type": trace["type"].removesuffix("gl"), "showlegend": False}
@@ -68,6 +73,8 @@ def for_a_slide(
 
 
 def _subject(name: str, layout: dict[str, Any]) -> str:
+    if name in ("confusion", "curve", "grid") and not layout["images"]:
+        return "points"
     if name == "folds" or name.startswith(("build", "search")):
         return name.partition("-")[0]
     if layout["images"]:
@@ -79,5 +86,7 @@ def _subject(name: str, layout: dict[str, Any]) -> str:
 def _settings(name: str, k: int | None, settings: Settings) -> str:
     """The k and p that the figure depends on."""
     k = int(settings.seek) if name in ("by-size", "by-dimension") else k
+    if settings.regressing:
+        return f"k = {k}" if k else ""
     p = f"p = {numbers.exactly(settings.p)}"
     return f"k = {k}, {p}" if k else p if name in ("errors", "gap") else ""

@@ -9,9 +9,10 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knn_app.analysis.memo import Memo
+from knn_app.analysis.regression import fit_numbers
 from knn_app.analysis.tuning import HELD_SHARE, MOST_REFITS, Split, Tuning, can_tune, split_of, tune
 from knn_app.exports.sklearn_rules import Comparison, compare
-from knn_app.scene.datasets import Points
+from knn_app.scene.datasets import Points, Probe
 from knn_app.scene.scene import Scene
 from knn_app.settings import CHAPTERS
 from knn_app.text import Catalogue, catalogue, numbers
@@ -44,21 +45,47 @@ _templates.filters |= {"code": _code, "comment": _comment}
 
 def script(scene: Scene, library: str, memo: Memo, task: Callable[[str], Progress]) -> bytes:
     """For a scene that has points. `task` reports each named piece of work."""
+    if scene.settings.regressing:
+        return _regression_script(scene, library)
     if scene.settings.page not in CHAPTERS["choosing"]:  # only there are points held out
         scene = scene.with_setting("holdout", False)
+    elif scene.probe:  # and there no point is set apart as the query
+        scene = scene.with_probe(Probe(scene.query))
     train = split_of(scene, memo).train
     values = {
         "say": catalogue(scene.settings.lang),
         "rules": scene.settings.rules,
         "k": min(scene.settings.k, len(train)),
-        "axes": scene.dataset.axes,
+        "axes": scene.dataset.features,
+        "picked": scene.probe and scene.probe.row,
         "names": scene.dataset.class_names[: train.y.max() + 1],
-        "queries": list(scene.queries),
+        "queries": _queries_of(scene),
         "train": train,
     }
     if library == "sklearn":
         values |= _SklearnScript(scene, memo, task).values
     return _templates.get_template(f"{library}.py.jinja").render(values).encode()
+
+
+def _queries_of(scene: Scene) -> list[tuple[float, ...]]:
+    return [scene.query] if scene.probe else list(scene.queries)
+
+
+def _regression_script(scene: Scene, library: str) -> bytes:
+    settings, x = scene.settings, scene.query[0]
+    model = fit_numbers(scene.points, settings.k, settings.weights)
+    average = model.explain([x])
+    template = _templates.get_template("regression.py.jinja")
+    return template.render(
+        say=catalogue(settings.lang),
+        library=library,
+        axes=scene.dataset.axes,
+        points=scene.points.X,
+        query=x,
+        k=model.voters(),
+        weights=settings.weights,
+        ours=f"{average.prediction:.6g}" if len(average.equally_near) else None,
+    ).encode()
 
 
 class _SklearnScript:
@@ -90,11 +117,15 @@ class _SklearnScript:
         def written(labels: Ints) -> str:
             return self._say.list([repr(names[label]) for label in labels])
 
-        found = compare(self._train, np.array(self._scene.queries), self._k, self._rules)
+        scene = self._scene
+        voters = self._train if scene.voters is scene.points else scene.voters
+        found = compare(
+            voters, np.array(_queries_of(scene)), min(self._k, len(voters)), self._rules
+        )
         return self._note(found, written)
 
     def _training(self) -> list[str]:
-        found = compare(self._train, self._train.X, self._k, self._rules)
+        found = compare(self._train, self._train.features, self._k, self._rules)
         return self._note(found, lambda labels: str(np.sum(labels != self._train.y)))
 
     def _cross_validation(self, tuning: Tuning | None) -> list[str]:
@@ -107,7 +138,7 @@ class _SklearnScript:
         whole = Comparison(np.empty_like(train.y), np.empty_like(train.y), set())
         for fold in range(len(sizes)):
             held = fold_of == fold
-            found = compare(train[~held], train.X[held], self._k, self._rules)
+            found = compare(train[~held], train.features[held], self._k, self._rules)
             whole.ours[held], whole.theirs[held] = found.ours, found.theirs
             whole.doubts.update(found.doubts)
 
@@ -126,7 +157,7 @@ class _SklearnScript:
         test: Points | None = split.test if self._scene.settings.reveal else split.held_out
         if test:
             self.values["test"] = test
-            found = compare(self._train, test.X, self._k, self._rules)
+            found = compare(self._train, test.features, self._k, self._rules)
             note = self._note(found, lambda labels: numbers.rate(float(np.mean(labels != test.y))))
             return [self._say("script.test_set"), *note]
         if self._k > len(self._train) - math.ceil(HELD_SHARE * len(self._train)):
@@ -136,7 +167,7 @@ class _SklearnScript:
 
     def _model(self) -> list[str]:
         # Left to choose, scikit-learn may expand (a − b)², which cancels far from the origin.
-        X = self._train.X
+        X = self._train.features
         far_out = np.abs(X).max() > 100 * np.ptp(X, axis=0).max() > 0
         self.values["far_out"] = far_out = far_out and not self._rules.standardize
         causes = [*sorted(self._causes), *["far_out"] * int(far_out)]

@@ -29,7 +29,7 @@ class Comparison(NamedTuple):
 def compare(train: Points, queries: Floats, k: int, rules: Rules) -> Comparison:
     """For a k of at most `len(train)`."""
     model, wider = fit(train, k, rules), fit(train, k + _BEYOND, rules)
-    noise = 1e-14 * float(np.abs(train.X / model.scaling_.spread).max())
+    noise = 1e-14 * float(np.abs(train.features / model.scaling_.spread).max())
     ours, theirs, doubts = [], [], set()
     for batch in batches(len(queries), k + _BEYOND, 1_000_000):
         ballot, (distances, rows) = model.ballot(queries[batch]), wider.kneighbors(queries[batch])

@@ -5,12 +5,22 @@ from knn_app.analysis.tuning import Tuning
 from knn_app.files.unlabelled import SecondFile
 from knn_app.files.writing import as_it_came, guarded, write_csv
 from knn_app.scene.scene import Scene
+from knn_core import Curve
 
 
 def points_csv(scene: Scene) -> bytes:
     names, points = scene.dataset.class_names, scene.points
-    rows = ([*spot, names[label]] for spot, label in zip(points.X.tolist(), points.y, strict=True))
-    return write_csv([[*scene.dataset.axes, "class"], *rows])
+    header, rows = list(scene.dataset.features), points.features.tolist()
+    if scene.settings.regressing:
+        return write_csv([header, *rows])
+    labelled = ([*row, names[label]] for row, label in zip(rows, points.y, strict=True))
+    return write_csv([[*header, "class"], *labelled])
+
+
+def squared_errors_csv(curve: Curve) -> bytes:
+    columns = curve.k, curve.train_error, curve.cv_error, curve.cv_std_error
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return write_csv([["k", "train_error", "cv_error", "cv_std_error"], *rows])
 
 
 def curve_csv(tuning: Tuning) -> bytes:

@@ -43,6 +43,9 @@ VIOLET = Colour("#8a2be2", "#c792ff")
 MARK = Colour("#c2188b", "#ff70c8")  # what a lesson points out
 
 CURVES = {"train": GREY, "cv": NAVY, "test": RED, "bayes": VIOLET}
+PARTS = {"squared_bias": RED, "variance": NAVY, "noise": SILVER}
+FITS = {"prediction": Colour("#d55e00", "#ff8a3d"), "truth": VIOLET, "line": GREY}
+DIFFERENCES = {"query": RED, "neighbor": Colour("#0072b2", "#3d9be0")}
 METHODS = {"scan": SILVER, "tree": NAVY, "ring": RED, "farthest": GREY, "nearest": VIOLET}
 
 # A kd-tree's splitting lines, its pruned cells, and the states of its nodes.

@@ -8,13 +8,12 @@ import numpy as np
 from knn_app.analysis.grid import Grid
 from knn_app.analysis.tuning import GRID_P, Tuning
 from knn_app.figures.base import Figure, Trace, axis, figure, label, line_trace, to_pixels, width_of
-from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, INK, PAPER, QUIET_INK
-from knn_app.figures.error_lines import error_lines, k_axis, lowest_arrow
+from knn_app.figures.colours import CURVES, HEAT_MARKS, HEAT_SCALE, PAPER, QUIET_INK
+from knn_app.figures.error_lines import cursor_at, error_lines, k_axis, lowest_arrow, press_targets
 from knn_app.figures.line_labels import Box, Line, line_labels
 from knn_app.scene.viewport import Margin, Screen
 from knn_app.settings import spell
 from knn_app.text import Catalogue
-from knn_core.arrays import Ints
 
 CURVE_MARGIN = Margin(58, 12, 26, 44)
 GRID_MARGIN = Margin(52, 74, 6, 44)
@@ -44,9 +43,9 @@ def curve_figure(
     )
     layout = drawn["layout"]
     layout["annotations"] += line_labels(
-        _named(traces, tuning, screen, say), layout, _under(lowest, layout)
+        _named(traces, tuning, screen, say), layout, under(lowest, layout)
     )
-    return drawn | {"targets": {"press": [_k_targets(drawn, tuning.ks)]}}
+    return drawn | {"targets": {"press": [press_targets(drawn, "k", tuning.ks)]}}
 
 
 def _named(traces: list[Trace], tuning: Tuning, screen: Screen, say: Catalogue) -> list[Line]:
@@ -62,7 +61,7 @@ def _named(traces: list[Trace], tuning: Tuning, screen: Screen, say: Catalogue) 
     ]
 
 
-def _under(arrow: dict[str, Any], layout: dict[str, Any]) -> list[Box]:
+def under(arrow: dict[str, Any], layout: dict[str, Any]) -> list[Box]:
     """What an annotation's words and its arrow cover."""
     [x], [y] = to_pixels(layout, "x", [10 ** arrow["x"]]), to_pixels(layout, "y", [arrow["y"]])
     dx, dy = arrow["ax"], arrow["ay"]
@@ -129,7 +128,7 @@ def grid_figure(grid: Grid, k: int, p: float, screen: Screen, say: Catalogue) ->
         {"y": y, "edit": {"op": "set", "name": "p", "value": spell(value)}}
         for y, value in zip(to_pixels(drawn["layout"], "y", rows), GRID_P, strict=True)
     ]
-    return drawn | {"targets": {"press": [_k_targets(drawn, grid.ks), p_targets]}}
+    return drawn | {"targets": {"press": [press_targets(drawn, "k", grid.ks), p_targets]}}
 
 
 def _curve_traces(tuning: Tuning) -> list[Trace]:
@@ -162,8 +161,7 @@ def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> l
         shapes.append({"type": "line", "name": "bayes", "line": line} | span)
     if k > tuning.split.top_k:
         return shapes
-    span = {"yref": "paper", "x0": k, "x1": k, "y0": 0, "y1": 1}
-    shapes.append({"type": "line", "name": "cursor", "line": {"color": INK, "width": 1.5}} | span)
+    shapes.append(cursor_at(k))
     errors = tuning.at(k)._asdict()
     dot = _around(k, x_axis, pixels=6) | {"ysizemode": "pixel", "y0": -6, "y1": 6}
     dot |= {"type": "circle", "line": {"color": PAPER, "width": 1.5}}
@@ -171,11 +169,4 @@ def _cursor(tuning: Tuning, k: int, x_axis: dict[str, Any], ceiling: float) -> l
         dot | {"name": f"dot {name}", "yanchor": min(errors[name], ceiling), "fillcolor": colour}
         for name, colour in CURVES.items()
         if errors.get(name) is not None
-    ]
-
-
-def _k_targets(drawn: Figure, ks: Ints) -> list[dict[str, Any]]:
-    return [
-        {"x": x, "edit": {"op": "set", "name": "k", "value": k}}
-        for k, x in zip(ks.tolist(), to_pixels(drawn["layout"], "x", ks), strict=True)
     ]

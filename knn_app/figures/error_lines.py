@@ -1,4 +1,4 @@
-"""The parts of a chart of error against k that need only an `ErrorCurve`."""
+"""The parts of a chart of error against k that need only a `Curve`."""
 
 import math
 from typing import Any
@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from knn_app.analysis.tuning import best_k_of, offered
-from knn_app.figures.base import Trace, axis, line_trace
+from knn_app.figures.base import Figure, Trace, axis, line_trace, to_pixels
 from knn_app.figures.colours import BACKING, CURVES, INK
 from knn_app.text import Catalogue
-from knn_core import ErrorCurve
-from knn_core.arrays import Floats
+from knn_core import Curve
+from knn_core.arrays import Floats, Ints
 
 
-def error_lines(curve: ErrorCurve, train_error: Floats, odd: bool = False) -> list[Trace]:
+def error_lines(curve: Curve, train_error: Floats, odd: bool = False) -> list[Trace]:
     """A band of one standard error, then the two curves. `train_error` may run to a larger k."""
     ks, train_ks = offered(len(curve.k), odd), offered(len(train_error), odd)
     cv, spread = curve.cv_error[ks - 1], curve.cv_std_error[ks - 1]
@@ -28,7 +28,7 @@ def error_lines(curve: ErrorCurve, train_error: Floats, odd: bool = False) -> li
 
 
 def lowest_arrow(
-    curve: ErrorCurve, top_k: int, ceiling: float, say: Catalogue, odd: bool = False
+    curve: Curve, top_k: int, ceiling: float, say: Catalogue, odd: bool = False
 ) -> dict[str, Any]:
     """An annotation that points at the best k, from the side that has room."""
     best_k = best_k_of(curve, odd)
@@ -54,3 +54,17 @@ def k_axis(title: str, low: float, high: float) -> dict[str, Any]:
     ticks = [step * 10**power for power in range(6) for step in steps]
     limits = math.log10(low), math.log10(high)
     return axis(title, limits, type="log", tickvals=ticks, tickangle=0)
+
+
+def cursor_at(x: float) -> dict[str, Any]:
+    span = {"yref": "paper", "x0": x, "x1": x, "y0": 0, "y1": 1}
+    return {"type": "line", "name": "cursor", "line": {"color": INK, "width": 1.5}} | span
+
+
+def press_targets(drawn: Figure, name: str, values: Ints | Floats, at: Any = None) -> list[Any]:
+    """A press sets this setting to the nearest of its values, which lie `at` these places."""
+    pixels = to_pixels(drawn["layout"], "x", values if at is None else at)
+    return [
+        {"x": x, "edit": {"op": "set", "name": name, "value": value}}
+        for value, x in zip(values.tolist(), pixels, strict=True)
+    ]

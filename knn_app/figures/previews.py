@@ -8,11 +8,14 @@ from knn_app.analysis import tuning
 from knn_app.analysis.maps import affordable_regions
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
+from knn_app.analysis.projection import nearby
+from knn_app.analysis.regression import fit_numbers, predicted_line
 from knn_app.analysis.stepping import partition
 from knn_app.analysis.voronoi import voronoi
-from knn_app.figures.colours import CURVES, INK, PAPER, SPLIT, Colour
+from knn_app.figures.colours import CURVES, FITS, INK, PAPER, SPLIT, Colour
 from knn_app.figures.overlays import path_of, star
 from knn_app.figures.style import look_of
+from knn_app.scene.ink import EXAMPLE, PAD, strokes_of
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport, Window
 from knn_app.settings import CHAPTERS
@@ -38,7 +41,11 @@ class _Sketch:
 
 def preview(scene: Scene, window: Window | None, dark: bool) -> str:
     sketch = _Sketch(dark)
-    if scene.settings.page == "curve" and tuning.can_tune(scene, Memo()):
+    if scene.settings.page == "digits":
+        strokes = strokes_of(scene.settings.ink or EXAMPLE)
+        corner = (_WIDE - _HIGH) / 2, 0
+        sketch.stroke(_path([stroke * _HIGH / PAD + corner for stroke in strokes]), INK, 9)
+    elif scene.settings.page == "curve" and tuning.can_tune(scene, Memo()):
         _curves(sketch, scene)
     elif len(scene.points):
         screen = Screen(_WIDE, _HIGH, margin=NO_MARGIN)
@@ -66,7 +73,14 @@ def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:
 
     points, settings, query = scene.points, scene.settings, scene.queries[scene.active]
     model = fit(points, min(settings.k, len(points)), settings.rules)
-    if settings.page in CHAPTERS["kdtree"]:
+    if settings.regressing:
+        numbers = fit_numbers(points, settings.k, settings.weights)
+        line = predicted_line(numbers, *viewport.corners[:, 0])
+        sketch.stroke(_path([pixels(line)]), FITS["prediction"], 2.5)
+    elif scene.probe:
+        spokes = [pixels(np.array([query, end])) for end in points.X[nearby(scene).rows]]
+        sketch.stroke(_path(spokes), INK, 1.2)
+    elif settings.page in CHAPTERS["kdtree"]:
         parts = partition(points, settings.standardize)
         lines = parts.splits[parts.rows[:_MOST_SPLITS]].clip(*viewport.corners)
         sketch.stroke(_path(list(pixels(lines))), SPLIT, 1.2)
@@ -74,7 +88,7 @@ def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:
         labels = affordable_regions(model, viewport, 2, 0, haste=6)[0].labels
         for index, label in enumerate(model.classes_):
             sketch.fill(_outline(labels == index), look_of(label).colour.faded(0.25))
-    if settings.voronoi and len(points) <= _MOST_CELLS:
+    if settings.voronoi and not scene.probe and len(points) <= _MOST_CELLS:
         sharp = replace(viewport, screen=replace(viewport.screen, density=2))
         rows = voronoi(points, settings.p, settings.standardize, sharp, live=False).rows
         sketch.stroke(
@@ -84,7 +98,7 @@ def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:
     width = float(np.interp(len(few), [10, 60, 300], [10, 5, 3.5]))
     for label in np.unique(few.y):
         sketch.stroke(_dots(pixels(few.X[few.y == label])), look_of(label).colour, width)
-    if settings.circle and settings.page in ("playground", "search"):
+    if settings.circle and not scene.probe and settings.page in ("playground", "search"):
         radii = model.explain(query).distances[-1] * model.scaling_.spread
         sketch.stroke(_path([pixels(query + radii * unit_ball(settings.p, 64))]) + "Z", INK, 1.5)
         x, y = pixels(np.array(query)).tolist()

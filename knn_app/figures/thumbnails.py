@@ -9,7 +9,6 @@ from knn_app.figures.style import LOOKS
 from knn_app.scene.datasets import load
 from knn_app.scene.scene import Scene
 from knn_app.settings import OWN_FILE, Settings
-from knn_core import SHAPES
 from knn_core.arrays import Floats, Ints
 
 _MOST_DOTS = 500
@@ -21,9 +20,10 @@ _TABLE = "M20,24H80V78H20ZM20,42H80M20,60H80M42,24V78"
 def thumbnail(data: str) -> str:
     """An SVG image, 100 units square. Generators use little noise, to show their shape."""
     settings = Settings(n=500 if data == "checkerboard" else 220).with_value("data", data)
-    if data in SHAPES:
+    if settings.uses("noise"):
         settings = settings.with_value("noise", settings.noise / 2)
     points = load(settings).points
+    points = points[np.arange(0, len(points), len(points) // _MOST_DOTS + 1)]
     if len(points):
         low, high = points.X.min(axis=0), points.X.max(axis=0)
         return _dots((points.X - low) / (high - low), points.y, 6 if len(points) > 9 else 18)

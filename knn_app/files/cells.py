@@ -5,7 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
 from knn_app.settings import MAX_COORDINATE
+from knn_core.arrays import Floats
 
 SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
@@ -14,6 +17,7 @@ MISSING = SPREADSHEET_ERRORS | {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "n
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _DECORATION = re.compile(r"^'|[$€£¥]\s*(?=[-+\d.])|\s*[$€£¥%]$")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,30})?")
 _DEBT = re.compile(r"\((.+)\)|(.+)-")  # as accountants write a negative number
 _WITH_UNIT = re.compile(r"(.{0,40}\d)\s?((?:[°℃℉]|[^\W\d_]){1,12}(?:/[^\W\d_]{1,6})?[23]?\.?)")
 # 3rd, 3 Jan and 3班 name something, and do not measure it.
@@ -61,6 +65,11 @@ def _parsed(cell: str) -> dict[str, float]:
     }
 
 
+def plain_numbers(cells: list[str]) -> Floats | None:
+    """A whole column at once, if it holds only numbers such as -12.5, as most do."""
+    return np.array(cells, dtype=np.float64) if all(map(_PLAIN.fullmatch, cells)) else None
+
+
 def as_quantity(cell: str) -> Numeral | None:
     """A number and its unit, if that is what the cell could be. Only its column can tell."""
     parts = _WITH_UNIT.fullmatch(cell)
@@ -74,7 +83,7 @@ def unit_of(cell: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return bool(readings(cell))
+    return bool(_PLAIN.fullmatch(cell) or readings(cell))
 
 
 def is_word(cell: str) -> bool:

@@ -80,11 +80,31 @@ def axes(table: Table, label: int | None, taken: Taken, count: int) -> list[int]
     return sorted(sorted(doubts, key=doubts.__getitem__)[:count])
 
 
+def features(table: Table, label: int | None) -> list[int]:
+    """Every column of numbers that measures something, and does not give the label away."""
+    return [
+        column
+        for column in table.numeric
+        if column != label
+        and not (_is_named_id(table, column) or any(_grave_doubts(table, column)))
+        and not (_is_copy(table, column, label) and _repeats(table, column))
+        and not (table.declared and column in table.declared.unmeasured)
+    ]
+
+
 def measurements(table: Table) -> list[int]:
     """Columns of numbers. Never ids by name, and those by look only if too few are left without."""
     numeric = [column for column in table.numeric if not _is_named_id(table, column)]
     measured = [column for column in numeric if not _looks_like_an_id(table, column)]
     return measured if len(measured) >= 2 else numeric
+
+
+def _grave_doubts(table: Table, column: int) -> tuple[bool, ...]:
+    return (
+        2 * sum(map(MISSING.__contains__, table.cells(column))) > len(table.rows),
+        _looks_like_an_id(table, column),
+        bool(_DATE_NAMES.fullmatch(table.names[column])),  # a spreadsheet's 45365
+    )
 
 
 def _axis_doubts(table: Table, column: int, label: int | None, has_finer: bool) -> tuple[bool, ...]:
@@ -94,9 +114,7 @@ def _axis_doubts(table: Table, column: int, label: int | None, has_finer: bool) 
     )
     some = {row.cells[column] for row in sample(table.rows)}
     return (
-        2 * sum(counts[gap] for gap in MISSING) > rows,
-        _looks_like_an_id(table, column),
-        bool(_DATE_NAMES.fullmatch(table.names[column])),  # a spreadsheet's 45365
+        *_grave_doubts(table, column),
         len(values) == 1 and rows > 2,
         _is_copy(table, column, label) and _repeats(table, column),
         bool(table.declared and column in table.declared.unmeasured),

@@ -16,6 +16,7 @@ from knn_app.files.cells import (
     decimal_mark,
     is_number,
     is_word,
+    plain_numbers,
     readings,
     unit_of,
     value_of,
@@ -49,6 +50,7 @@ class Table:
     declared: Declared | None
     origin: Origin
     _values: dict[int, set[str]] = field(default_factory=dict, init=False)
+    _numbers: dict[int, Floats] = field(default_factory=dict, init=False)
 
     def cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
@@ -77,7 +79,15 @@ class Table:
 
     def numbers(self, column: int) -> Floats:
         """NaN where a cell is missing or unreadable."""
+        if column not in self._numbers:
+            self._numbers[column] = self._read_numbers(column)
+        return self._numbers[column]
+
+    def _read_numbers(self, column: int) -> Floats:
         cells = self.cells(column)
+        has_points = self.separator not in (None, ";") and self._decimal_mark != ","
+        if has_points and (plain := plain_numbers(cells)) is not None:
+            return plain
         read = {cell: readings(cell) for cell in cells}
         mark = decimal_mark(read.values()) or self._decimal_mark
         if not mark:

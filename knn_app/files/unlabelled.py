@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_app.files.columns import find_name, read_spots, usable_rows
+from knn_app.files.columns import complete_rows, find_name
 from knn_app.files.defaults import measurements
 from knn_app.files.table import Table, explained
 from knn_app.problems import Problem
 from knn_core.arrays import Bools, Floats
 
-Axes = tuple[str, str]
+Names = tuple[str, ...]  # of the model's features
 
 
 @dataclass(frozen=True, eq=False)
 class SecondFile:
     table: Table
-    stands_for: list[str]  # the axis that each column can serve as, settled when the file comes
+    stands_for: list[str]  # the feature that each column can serve as, settled when the file comes
     first: Table | None  # what the labelled points were read from
 
 
@@ -25,18 +25,18 @@ class SecondFile:
 class Unlabelled:
     X: Floats  # of the usable rows
     usable: Bools
-    columns: Axes
+    columns: Names
     skipped: list[int]
 
 
-def second_file(table: Table, axes: Axes, first: Table | None, label: int | None) -> SecondFile:
+def second_file(table: Table, wanted: Names, first: Table | None, label: int | None) -> SecondFile:
     """Columns go by name. Only where one of the two files gives no names do they go by place."""
-    named_axes = first.header if first else not re.fullmatch(r"x y|x\d+ x\d+", " ".join(axes))
+    named = first.header if first else not re.fullmatch(r"x y|x\d+( x\d+)+", " ".join(wanted))
     numeric = measurements(table)
-    if table.header and (named_axes or any(find_name(table.names, a) is not None for a in axes)):
+    if table.header and (named or any(find_name(table.names, n) is not None for n in wanted)):
         names = table.names
-    elif len(numeric) == 2:
-        in_order = dict(zip(numeric, axes, strict=True))
+    elif len(numeric) == len(wanted):
+        in_order = dict(zip(numeric, wanted, strict=True))
         names = [in_order.get(column, "") for column in range(len(table.names))]
     elif first and not first.header and not table.header:  # laid out alike, perhaps less the label
         layouts = first.names, [name for c, name in enumerate(first.names) if c != label]
@@ -46,21 +46,22 @@ def second_file(table: Table, axes: Axes, first: Table | None, label: int | None
     return SecondFile(table, names, first)
 
 
-def find_unlabelled(second: SecondFile, axes: Axes) -> Unlabelled:
+def find_unlabelled(second: SecondFile, wanted: Names) -> Unlabelled:
     table = second.table
-    x, y = (find_name(second.stands_for, axis) for axis in axes)
+    found = [find_name(second.stands_for, name) for name in wanted]
+    columns = [column for column in dict.fromkeys(found) if column is not None]
     with explained(table.origin):
-        if x is None or y is None or x == y:
+        if len(columns) < len(wanted):
             names = ", ".join(filter(None, second.stands_for)) or ", ".join(table.names)
-            raise Problem("which_columns", x=axes[0], y=axes[1], names=names)
-        X, given = read_spots(table, x, y)
-        if not (given[x] & given[y]).any():
-            raise Problem("no_whole_spot", x=table.names[x], y=table.names[y])
-        usable, skipped = usable_rows(table, given)
-    for axis, column in zip(axes, (x, y), strict=True):
-        if second.first and axis in second.first.names:
-            _check_same_scale(second.first, second.first.names.index(axis), table, column)
-    return Unlabelled(X[usable], usable, (table.names[x], table.names[y]), skipped)
+            if len(wanted) == 2:
+                raise Problem("which_columns", x=wanted[0], y=wanted[1], names=names)
+            lacking = [name for name, at in zip(wanted, found, strict=True) if at is None] or wanted
+            raise Problem("lacks_features", features=len(wanted), names=", ".join(lacking))
+        X, usable, skipped = complete_rows(table, columns)
+    for name, column in zip(wanted, columns, strict=True):
+        if second.first and name in second.first.names:
+            _check_same_scale(second.first, second.first.names.index(name), table, column)
+    return Unlabelled(X[usable], usable, tuple(table.names[c] for c in columns), skipped)
 
 
 def _check_same_scale(first: Table, axis: int, second: Table, column: int) -> None:

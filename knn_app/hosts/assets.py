@@ -13,6 +13,7 @@ from knn_app.figures.thumbnails import thumbnail
 from knn_app.session.edits import KINDS
 from knn_app.settings import DATA, LANGUAGES, OWN_FILE
 from knn_app.text import catalogue
+from knn_core.data.functions import FUNCTIONS
 
 FOLDERS = "knn-assets"
 _FONT = "fontpkg_source_sans_3/files/SourceSans3[wght].ttf"
@@ -63,5 +64,5 @@ def _thumbnails() -> str:
     return "\n".join(
         f".knn-data-{data} {{ background-image: "
         f"url(data:image/svg+xml;base64,{base64.b64encode(thumbnail(data).encode()).decode()}) }}"
-        for data in (*DATA, OWN_FILE)
+        for data in (*DATA, *FUNCTIONS, OWN_FILE)
     )

@@ -1,6 +1,7 @@
 """Guided lessons. docs/teaching.md describes their files.
 
 facts             the numbers that a lesson can quote or test, each worked out by knn_core
+more_facts        those about many features, digits and regression
 questions         how it asks for one, and conditions on the answers
 prose             text with formulas, facts and terms of the glossary in it
 staged            a scene that answers those questions

@@ -23,7 +23,7 @@ CONTROLS = (
     "samples",
     "notes",
     "odd",
-    "confusion",
+    "threshold",
     # The kd-tree.
     "steps",
     "diagram",
@@ -32,4 +32,13 @@ CONTROLS = (
     "by_size",
     "by_dimension",
     "gap",
+    # Beyond the plane.
+    "features",
+    "axes",
+    "shares",
+    "extra",
+    "distances",
+    "shift",
+    "mistakes",
+    "line",
 )

@@ -11,11 +11,16 @@ from knn_app.analysis.models import fit, mistakes, scaling_of
 from knn_app.analysis.playground import spread_ratio
 from knn_app.analysis.resampling import Spread, spread_of
 from knn_app.analysis.stepping import partition, search
-from knn_app.scene.datasets import Spot
+from knn_app.scene.datasets import Points, Spot
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Screen, Viewport, Window
 from knn_app.settings import CHAPTERS, MAX_POINTS, Number
 from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
+from knn_core.arrays import Ints
+
+
+def unwatched(done: float) -> None:
+    """Nobody waits for a fact with a progress bar."""
 
 
 class Unknown(ValueError):
@@ -44,12 +49,22 @@ class Asked:
     def model(self) -> KNNClassifier:
         return fit(self.points, self.settings.k, self.settings.rules)
 
+    def plane(self) -> Points:
+        if self.scene.probe:
+            raise ValueError("it needs a model with two features")
+        return self.points
+
     def viewport(self) -> Viewport:
         """A lesson is checked before any screen is known, so its picture has a fixed shape."""
         return Viewport(Window.around(self.scene), Screen(400, 300))
 
     def vote(self) -> Explanation:
-        return self.model().explain(self.query)
+        return fit(self.scene.voters, self.settings.k, self.settings.rules).explain(
+            self.scene.query
+        )
+
+    def neighbors(self) -> Ints:
+        return self.scene.rows_of(self.vote().rows)
 
     def rank(self) -> int:
         """Of a neighbour, from 0."""
@@ -57,7 +72,7 @@ class Asked:
 
     def farthest(self) -> int:
         everyone = fit(self.points, len(self.points), self.settings.rules)
-        return int(everyone.explain(self.query).rows[-1])
+        return int(everyone.explain(self.scene.query).rows[-1])
 
     def spot(self, row: int) -> Spot:
         x, y = self.points.X[row].tolist()
@@ -65,17 +80,15 @@ class Asked:
 
     def distance(self, row: int, p: float) -> float:
         ends = scaling_of(self.points, self.settings.standardize).apply(
-            np.array([self.spot(row), self.query])
+            np.array([self.points.features[row], self.scene.query])
         )
         return float(minkowski(ends[0], ends[1], p))
 
     def tuned(self) -> tuning.Tuning:
-        return tuning.tune(
-            self.scene.with_setting("reveal", 1), Memo(), lambda task: lambda done: None
-        )
+        return tuning.tune(self.scene.with_setting("reveal", 1), Memo(), lambda task: unwatched)
 
     def steps(self, action: str) -> list[Step]:
-        parts = partition(self.points, self.settings.standardize)
+        parts = partition(self.plane(), self.settings.standardize)
         found = search(parts, self.query, self.settings.k, self.settings.p)
         return [step for step in found.steps if step.action == action]
 
@@ -99,7 +112,7 @@ def _cv_error(asked: Asked) -> float:
     settings, train = asked.settings, tuning.split_of(asked.scene, Memo()).train
     k, folds = settings.k, tuning.folds_for(settings, len(train))
     curve = error_curve(
-        train.X, train.y, k, folds=tuning.as_folds(folds), **settings.rules._asdict()
+        train.features, train.y, k, folds=tuning.as_folds(folds), **settings.rules._asdict()
     )
     return float(curve.cv_error[k - 1])
 
@@ -145,7 +158,7 @@ def _spread(asked: Asked) -> Spread:
 
 
 def _node(asked: Asked) -> Spot:
-    parts = partition(asked.points, asked.settings.standardize)
+    parts = partition(asked.plane(), asked.settings.standardize)
     return asked.spot(parts.rows[asked.whole("number", len(asked.points)) - 1])
 
 
@@ -154,7 +167,7 @@ class Fact(NamedTuple):
     find: Callable[[Asked], Any]
 
 
-FACTS = {
+IN_THE_PLANE = {
     "n": Fact("count", lambda asked: len(asked.points)),
     "k": Fact("count", lambda asked: asked.settings.k),
     "p": Fact("length", lambda asked: asked.settings.p),
@@ -167,10 +180,10 @@ FACTS = {
     "votes": Fact("count", lambda asked: np.sum(asked.vote().labels == asked.label())),
     "tied": Fact("count", lambda asked: len(asked.vote().tied)),
     "radius": Fact("length", lambda asked: asked.vote().distances[-1]),
-    "nearest": Fact("point", lambda asked: asked.spot(asked.vote().rows[0])),
+    "nearest": Fact("point", lambda asked: asked.spot(asked.neighbors()[0])),
     "query": Fact("point", lambda asked: asked.query),
     "point": Fact("point", lambda asked: asked.spot(asked.whole("row", MAX_POINTS) - 1)),
-    "neighbour": Fact("point", lambda asked: asked.spot(asked.vote().rows[asked.rank()])),
+    "neighbour": Fact("point", lambda asked: asked.spot(asked.neighbors()[asked.rank()])),
     "farthest": Fact("point", lambda asked: asked.spot(asked.farthest())),
     "farthest_distance": Fact(
         "length", lambda asked: asked.distance(asked.farthest(), asked.settings.p)

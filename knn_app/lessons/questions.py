@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from knn_app.analysis.costs import DIMENSIONS
-from knn_app.lessons.facts import FACTS, Asked, Unknown
+from knn_app.lessons.facts import Asked, Unknown
+from knn_app.lessons.more_facts import FACTS
 from knn_app.scene.scene import Scene
 from knn_app.settings import KINDS, MAX_POINTS, Number
 from knn_app.text import Catalogue, numbers
@@ -38,6 +39,7 @@ class Answer(NamedTuple):
             "length": lambda value: numbers.rounded(value, 2).removesuffix(".00"),
             "fine": numbers.rounded,
             "rate": lambda value: numbers.rate(value).replace(".0%", "%"),
+            "share": numbers.percent,
             "point": numbers.Precision.of(scene.points.X).point,
             "class": lambda value: class_titles(scene, say)[value],
         }
@@ -125,7 +127,7 @@ def _compares(comparison: str, scene: Scene, ask: Ask) -> bool:
             right = tuple(map(float, text.strip("()").split(",")))
         else:
             right = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-            if left.kind == "rate" and right > 1:
+            if left.kind in ("rate", "share") and right > 1:
                 raise Unknown(
                     f"{match[1]} is at most 100%, so write a share such as 30%, not {text}"
                 )

@@ -10,7 +10,6 @@ from knn_app.pages.frame import Frame
 from knn_app.pages.kdtree import compose_with, draw_plane, paths
 from knn_app.scene.viewport import NO_MARGIN
 from knn_app.wording import kdtree as wording
-from knn_app.wording.terms import find_terms
 
 
 def compose(frame: Frame) -> None:
@@ -37,7 +36,6 @@ def _build(frame: Frame, parts: Partition) -> None:
         frame.draw("build-tree", diagram_figure(parts, opened, moment, screen))
     frame.write(
         "kdtree/build",
-        find_terms=find_terms,
         dial=dial,
         top=top,
         at=at,

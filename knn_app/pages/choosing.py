@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from knn_app.analysis.limits import limits
+from knn_app.analysis.luck import misses
 from knn_app.analysis.maps import Mapper
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
@@ -19,7 +22,6 @@ from knn_app.pages.frame import Frame
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import AXES, Margin, Viewport
 from knn_app.wording import choosing as wording
-from knn_app.wording.terms import find_terms
 from knn_core import Population
 from knn_core.arrays import Ints
 
@@ -52,6 +54,9 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     images, shapes = [], []
     if panel.others:
         images.append(memo(boundaries_image, panel.others))
+    elif panel.train.projected:  # regions would be untrue, so rings show where the model fails
+        wrong = _wrong_at(frame, panel.k) if panel.missed is None else np.empty(0, np.intp)
+        shapes += overlays.mistake_rings(panel.train, wrong, size, viewport.pixel)
     else:
         model = memo(fit, panel.train, panel.k, frame.settings.rules)
         images.append(memo(region_image, memo(Mapper).map(model, viewport, 0, frame.view.live)))
@@ -64,6 +69,11 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     frame.draw(
         panel.name, plane_figure(viewport, frame.axis_titles, traces, images, shapes), k=panel.k
     )
+
+
+def _wrong_at(frame: Frame, k: int) -> Ints:
+    curve = tune(frame.scene, frame.memo, frame.task).curve
+    return np.flatnonzero(misses(curve, k) if k <= len(curve.k) else [])
 
 
 def _bayes_lines(population: Population, viewport: Viewport, shared: Memo) -> list[overlays.Shape]:
@@ -85,7 +95,7 @@ def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> 
     layouts = (frame.parts[f"{name}.layout"] for name in frame.figures)
     shapes = [shape for layout in layouts for shape in layout["shapes"] if shape["type"] == "path"]
     values["has_boundary"] = any(shape["name"] == "bayes" for shape in shapes)
-    frame.write(f"choosing/{frame.settings.page}", find_terms=find_terms, **values)
+    frame.write(f"choosing/{frame.settings.page}", **values)
 
 
 def _next_in_sweep(k: int, top: int) -> int | None:

@@ -4,7 +4,6 @@ from knn_app.analysis import costs
 from knn_app.figures.costs import COST_MARGIN, against_dimension, against_size, near_and_far
 from knn_app.pages.frame import Frame
 from knn_app.wording import kdtree as wording
-from knn_app.wording.terms import find_terms
 
 
 def compose(frame: Frame) -> None:
@@ -19,7 +18,6 @@ def compose(frame: Frame) -> None:
             frame.draw(name, charts[name](measured, screen, frame.say))
     frame.write(
         "kdtree/cost",
-        find_terms=find_terms,
         findings={name: findings[name] for name in shown},
         queries=costs.QUERIES,
     )

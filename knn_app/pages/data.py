@@ -13,8 +13,10 @@ from knn_app.figures.style import marker_size
 from knn_app.files.columns import open_candidates
 from knn_app.files.grid import ENCODINGS
 from knn_app.pages.frame import Frame
+from knn_app.pages.offer import offer
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Points, Source
+from knn_app.scene.features import ticked
 from knn_core import KNNClassifier
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 30
@@ -27,7 +29,7 @@ def compose(frame: Frame) -> None:
     model = memo(fit, scene.points, settings.k, settings.rules) if len(scene.points) else None
     predicted, second, trouble = None, None, None
     if model and tables.unlabelled:
-        question = model, tables.unlabelled, scene.dataset.axes
+        question = model, tables.unlabelled, scene.dataset
         try:
             found = memo(predict_table, *question, progress=frame.task("classify"))
             predicted, second = found.points, found.rows
@@ -50,7 +52,8 @@ def compose(frame: Frame) -> None:
         encodings=ENCODINGS,
         second_file=model and tables.unlabelled,
         listed=_LISTED_LINES,
-        can_undo=bool(workspace.history.past),
+        offer=None if tables.draft else offer(frame, suggest=True),
+        ticked=ticked(source) if source else (),
     )
 
 
@@ -59,7 +62,8 @@ def _draw(frame: Frame, model: KNNClassifier | None, predicted: Points | None) -
     if viewport := frame.view.viewport("data"):
         size = marker_size(len(points) + len(predicted or ()), viewport.screen.magnification)
         traces = memo(point_traces, points, size, 0.45 if predicted else 1, predicted)
-        regions = memo(Mapper).map(model, viewport, 0, frame.view.live) if model else None
+        flat = None if points.projected else model
+        regions = memo(Mapper).map(flat, viewport, 0, frame.view.live) if flat else None
         images = [memo(region_image, regions)] if regions else []
         figure = plane_figure(viewport, frame.axis_titles, traces, images, [])
         frame.draw("data", figure, k=frame.settings.k)

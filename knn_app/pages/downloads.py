@@ -8,6 +8,7 @@ from typing import Any
 from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
+from knn_app.analysis.regression import errors_of
 from knn_app.analysis.tuning import can_tune, tune
 from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
@@ -17,6 +18,7 @@ from knn_app.problems import Problem
 from knn_app.scene.pen import Edit
 from knn_app.scene.scene_files import write_scene
 from knn_app.session.view import View
+from knn_app.settings import PAGES
 
 
 def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
@@ -29,25 +31,40 @@ def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> di
     return {"name": name, "content": base64.b64encode(content).decode()}
 
 
+def offered(frame: Frame) -> list[str]:
+    """The kinds of file that Share lists."""
+    scene = frame.scene
+    if PAGES[frame.settings.page].own_data or not len(scene.points):
+        return ["scene"]
+    has_curve = len(scene.points) > 1 if frame.settings.regressing else can_tune(scene, frame.memo)
+    return ["scene", "points", *["curve"] * has_curve, *LIBRARIES]
+
+
 def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
     scene, memo, table = frame.scene, frame.memo, frame.workspace.tables.unlabelled
     if kind == "scene":
         return "knn-scene.json", write_scene(scene)
     if kind == "points":
         return "knn-points.csv", tables.points_csv(scene)
-    if kind == "curve" and can_tune(scene, memo):
-        return "knn-errors.csv", tables.curve_csv(tune(scene, memo, frame.task))
-    if kind in LIBRARIES and len(scene.points):
+    if kind == "curve" and kind in offered(frame):
+        return "knn-errors.csv", _curve(frame)
+    if kind in LIBRARIES and kind in offered(frame):
         return f"knn_with_{kind}.py", script(scene, str(kind), memo, frame.task)
     if kind == "predictions" and table and len(scene.points):
         model = memo(fit, scene.points, frame.settings.k, frame.settings.rules)
-        found = memo(
-            predict_table, model, table, scene.dataset.axes, progress=frame.task("classify")
-        )
+        found = memo(predict_table, model, table, scene.dataset, progress=frame.task("classify"))
         return "knn-predictions.csv", tables.predictions_csv(
             table, found, scene.dataset.class_names
         )
     raise Problem("nothing_to_export")
+
+
+def _curve(frame: Frame) -> bytes:
+    if not frame.settings.regressing:
+        return tables.curve_csv(tune(frame.scene, frame.memo, frame.task))
+    question = frame.scene.points, frame.settings.weights
+    errors = frame.memo(errors_of, *question, progress=frame.task("curve"))
+    return tables.squared_errors_csv(errors.curve)
 
 
 def _large(name: str, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:

@@ -31,5 +31,7 @@ def _folds(frame: Frame, tuning: Tuning, k: int) -> Values:
         ],
         "worst": max(errors.max(), 0.01),
         "errors": tuning.at(k),
-        "caption": wording.inside_a_fold(fold, len(held), len(voters), k, len(missed), frame.say),
+        "caption": wording.fold_of_a_projection(fold, len(held), k, len(missed), frame.say)
+        if voters.projected
+        else wording.inside_a_fold(fold, len(held), len(voters), k, len(missed), frame.say),
     }

@@ -9,19 +9,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knn_app.analysis.memo import Memo
 from knn_app.figures.base import Figure
-from knn_app.figures.colours import CURVES, METHODS, STATES, in_theme
+from knn_app.figures.colours import CURVES, DIFFERENCES, FITS, METHODS, PARTS, STATES, in_theme
 from knn_app.figures.marks import Placed, marked
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import LOOKS, marker_size
 from knn_app.lessons.marks import still_fit
 from knn_app.lessons.staged import Staged
-from knn_app.problems import abridged
 from knn_app.scene.viewport import Viewport, Window
 from knn_app.session.workspace import Workspace
-from knn_app.settings import CHAPTERS, LANGUAGES, MEASURED
+from knn_app.settings import CHAPTERS, LANGUAGES, PAGES
 from knn_app.text import catalogue, numbers
 from knn_app.wording.arithmetic import arithmetic
-from knn_app.wording.vote import class_names, class_titles
+from knn_app.wording.terms import find_terms
+from knn_app.wording.vote import axis_titles, class_names, class_titles, column_title
 from knn_core.selection import Progress
 
 Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
@@ -38,10 +38,13 @@ templates = Environment(
 )
 templates.globals |= {
     "chapters": CHAPTERS,
+    "pages": PAGES,
     "languages": {lang: catalogue(lang)("words.own_name") for lang in LANGUAGES},
     "log": np.log,
 }
-templates.filters |= {name: getattr(numbers, name) for name in ("exactly", "rate", "rounded")}
+templates.filters |= {
+    name: getattr(numbers, name) for name in ("exactly", "percent", "rate", "rounded")
+}
 templates.filters |= {"precision": numbers.Precision.of, "arithmetic": arithmetic}
 
 
@@ -49,6 +52,7 @@ templates.filters |= {"precision": numbers.Precision.of, "arithmetic": arithmeti
 def _colours(dark: bool) -> dict[str, Any]:
     looks = [look._asdict() for look in LOOKS]
     tables = {"looks": looks, "curves": CURVES, "methods": METHODS, "states": STATES}
+    tables |= {"fits": FITS, "error_parts": PARTS, "differences": DIFFERENCES}
     return {name: in_theme(table, dark) for name, table in tables.items()}
 
 
@@ -58,10 +62,8 @@ class Frame:
         self.scene, self.settings = workspace.scene, workspace.scene.settings
         self.view = workspace.view
         self.say = catalogue(self.settings.lang)
-        self.axis_titles = [
-            self.say(f"axis.{name}") if self.settings.data in MEASURED else abridged(name, 50)
-            for name in self.scene.dataset.axes
-        ]
+        self.axis_titles = axis_titles(self.scene, self.say)
+        self.queries = self.scene.queries  # where each ★ is drawn
         self.training_points = len(self.scene.points)
         self.names = class_names(self.scene, self.say)
         self.result = ""  # what a screen reader is told
@@ -116,6 +118,12 @@ class Frame:
             self.draw("unready", plane_figure(viewport, self.axis_titles, traces, [], []))
         self.write("unready", hint=hint)
 
+    def needs_the_plane(self) -> bool:
+        """Whether the model has too many features for this page, which then says so."""
+        if self.scene.probe:
+            self.write_hint(self.say("features.plane_only", count=len(self.scene.dataset.features)))
+        return bool(self.scene.probe)
+
     def write(self, template: str, **values: Any) -> None:
         self.result = self.result or values.get("caption") or values.get("hint", "")
         self.parts["html"] = self.render(template, **values)
@@ -131,6 +139,8 @@ class Frame:
             names=self.names,
             **_colours(self.view.dark),
             titles=class_titles(self.scene, self.say),
+            column_title=partial(column_title, scene=self.scene, say=self.say),
+            find_terms=find_terms,
             n=self.training_points,
             **values,
         )

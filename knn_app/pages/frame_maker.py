@@ -82,14 +82,15 @@ def _warnings(workspace: Workspace) -> list[Fault | str]:
 def _about(frame: Frame) -> dict[str, Any]:
     """What the browser's own code needs to know."""
     scene, workspace = frame.scene, frame.workspace
+    idle = "query" if scene.probe else "pointer"
     return {
         "k": scene.settings.k,
         "points": frame.training_points,
-        "queries": scene.queries,
+        "queries": frame.queries,
         "active": scene.active,
         "names": frame.names,
         "figures": frame.figures,
-        "tool": PAGES[scene.settings.page].tool or workspace.tool or "pointer",
+        "tool": PAGES[scene.settings.page].tool or workspace.tool or idle,
         "label": frame.view.label,
         "snap": frame.view.snap,
         "pared": workspace.pared,

@@ -14,18 +14,11 @@ def compose(frame: Frame) -> None:
 
 
 def _grid(frame: Frame, tuning: Tuning, k: int) -> Values:
-    settings, split, curve = frame.settings, tuning.split, tuning.curve
+    settings, split = frame.settings, tuning.split
     question = split, settings.rules._replace(p=2), tuning.folds, tuning.odd
     grid = frame.memo(search_grid, *question, progress=frame.task("grid"))
     if frame.workspace.shows("plane"):
         draw_panel(frame, Panel("grid", split.train, k, split.held_out, TITLES_ONLY))
     if screen := frame.view.screen("heat", GRID_MARGIN):
         frame.draw("heat", grid_figure(grid, k, settings.p, screen, frame.say))
-    counted_k = tuning.validated(k)
-    return {
-        "grid": grid,
-        "counted_k": counted_k,
-        "classes": curve.classes.tolist(),
-        "confusion": curve.confusion(counted_k).tolist(),
-        "caption": wording.over_k_and_p(grid, frame.say),
-    }
+    return {"grid": grid, "caption": wording.over_k_and_p(grid, frame.say)}

@@ -18,6 +18,8 @@ FAINT_SPLITS = 255  # of nodes that the search has not entered
 
 
 def compose_with(page: Callable[[Frame, Partition], None], frame: Frame) -> None:
+    if frame.needs_the_plane():
+        return
     if len(frame.scene.points):
         page(frame, frame.memo(partition, frame.scene.points, frame.settings.standardize))
     else:

@@ -25,6 +25,8 @@ _BEHIND: dict[str, tuple[Definition, ...]] = {
     "compare": (textbook.error_rate, *_CLASSIFIER),
     "folds": _VALIDATION,
     "grid": (textbook.best_k, *_VALIDATION, textbook.distance),
+    "confusion": _VALIDATION,
+    "regression": (textbook.regress, textbook.scan, textbook.distance),
     "build": (textbook.build, textbook.in_order, textbook.Node),
     "search": (textbook.search, textbook.Ball, textbook.nearest, textbook.vote),
     "cost": (textbook.scan, textbook.nearest, textbook.search, textbook.Ball),

@@ -8,11 +8,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from knn_app.analysis.tuning import can_tune
 from knn_app.figures.previews import preview
 from knn_app.figures.thumbnails import drawing_thumbnail
 from knn_app.lessons.lesson import Lesson
-from knn_app.pages import lesson_card, sharing
+from knn_app.pages import downloads, lesson_card, sharing
 from knn_app.pages.frame import Frame
 from knn_app.pages.listing import listing
 from knn_app.session.earlier import MOST_DRAWINGS
@@ -64,7 +63,7 @@ def _share(frame: Frame, addresses: sharing.FindAddresses) -> dict[str, Any]:
     return {
         "share": sharing.share(frame.workspace, frame.memo, addresses),
         "figures": frame.figures,
-        "tunable": can_tune(frame.scene, frame.memo),
+        "files": downloads.offered(frame),
     }
 
 

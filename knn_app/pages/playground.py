@@ -1,7 +1,5 @@
 """The playground: place points, pick k and p, and see what the neighbours decide."""
 
-from typing import Any
-
 import numpy as np
 
 from knn_app.analysis.playground import Results, study
@@ -13,17 +11,19 @@ from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import region_image
 from knn_app.figures.style import marker_size
 from knn_app.figures.voronoi import voronoi_image
+from knn_app.pages import projection
 from knn_app.pages.frame import Frame
+from knn_app.pages.offer import offer
+from knn_app.pages.vote import tell_vote
 from knn_app.scene.viewport import Viewport
 from knn_app.settings import MAX_CLASSES
 from knn_app.wording.playground import caption
-from knn_app.wording.vote import class_titles, verdict
-from knn_core import Explanation
-
-_LISTED_NEIGHBORS = 50
 
 
 def compose(frame: Frame) -> None:
+    if frame.scene.probe:
+        projection.compose(frame)
+        return
     scene, workspace, viewport = frame.scene, frame.workspace, frame.view.viewport("playground")
     results = study(scene, viewport, workspace.view.live, frame.memo, frame.task("mistakes"))
     if viewport:
@@ -32,41 +32,16 @@ def compose(frame: Frame) -> None:
         )
     classes = max(len(scene.dataset.named_classes), frame.view.label)
     sizes = np.bincount(scene.points.y, minlength=classes).tolist()
-    vote = vote_panel(frame, results.votes[scene.active]) if results.votes else None
-    if vote:
-        name = class_titles(scene, frame.say)[vote["winner"]]
-        frame.result = frame.say(
-            "vote.said", k=scene.settings.k, name=name, verdict=vote["verdict"]
-        )
+    vote = tell_vote(frame, results.votes[scene.active]) if results.votes else None
     frame.write(
         "playground",
         class_sizes=sizes,
         can_add_class=len(sizes) < MAX_CLASSES,
-        can_undo=bool(workspace.history.past),
-        can_redo=bool(workspace.history.future),
         caption=caption(scene, results, frame.axis_titles, frame.say),
         tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
         vote=vote,
+        offer=offer(frame),
     )
-
-
-def vote_panel(frame: Frame, vote: Explanation) -> dict[str, Any]:
-    k, total = len(vote.rows), sum(vote.tally.values())
-    ranks = first_and_last(k, _LISTED_NEIGHBORS)
-    columns = vote.rows + 1, vote.labels, vote.distances, vote.weights
-    return {
-        "winner": vote.winner,
-        "tied": bool(vote.tied),
-        "verdict": verdict(frame.scene, vote, frame.say),
-        "tally": [(label, votes, votes / total) for label, votes in vote.tally.items()],
-        "neighbors": [(rank + 1, *(column[rank] for column in columns)) for rank in ranks],
-        "unlisted": k - len(ranks),
-    }
-
-
-def first_and_last(count: int, first: int) -> list[int]:
-    """The ranks, from 0, that a short list shows."""
-    return [*range(min(count - 1, first)), count - 1] if count else []
 
 
 def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:

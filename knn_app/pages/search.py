@@ -9,11 +9,10 @@ from knn_app.figures.diagram import diagram_figure, unfold
 from knn_app.pages.frame import Frame
 from knn_app.pages.kdtree import FAINT_SPLITS, compose_with, draw_plane, paths
 from knn_app.pages.listing import Line, excerpt
-from knn_app.pages.playground import first_and_last, vote_panel
+from knn_app.pages.vote import first_and_last, vote_panel
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.settings import LAST_STEP
 from knn_app.wording import kdtree as wording
-from knn_app.wording.terms import find_terms
 from knn_core import Explanation, Node, Step, textbook
 from knn_core.arrays import Ints
 
@@ -54,7 +53,6 @@ def _search(frame: Frame, parts: Partition) -> None:
 
     frame.write(
         "kdtree/search",
-        find_terms=find_terms,
         dial="step",
         top=top,
         at=at,

@@ -47,7 +47,9 @@ def share(workspace: Workspace, memo: Memo, addresses: FindAddresses) -> dict[st
         return {"withheld": "private"}
     candidates = addresses(view.panel.base)
     base = _chosen(view.address, candidates)
-    own = Work(workspace.place, scene).link(workspace.usual_lang)
+    if (work := Work(workspace.place, scene)).storable() is not work:
+        return {"withheld": "too_long"}
+    own = work.link(workspace.usual_lang)
     start, points = f"{base}?{own.settings.removesuffix(PRIVATE)}", own.points
     if len(link := str(Link(start, points))) > MAX_LINK:
         return {"withheld": "too_long"}

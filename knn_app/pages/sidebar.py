@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from knn_app.pages.frame import Frame, templates
-from knn_app.settings import DATA, MEASURED, OWN_FILE, Settings
+from knn_app.settings import DATA, MEASURED, OWN_FILE, REGRESSION_DATA, Settings
 from knn_app.text import catalogue
 from knn_core import SHAPES
 from knn_core.vote import TIES, WEIGHTS
@@ -14,7 +14,8 @@ _HUNDREDTHS = [each / 100 for each in range(121)]
 
 def sidebar(frame: Frame) -> str:
     now = frame.settings
-    return _sidebar(Settings(**now.recipe, weights=now.weights, ties=now.ties, lang=now.lang))
+    page = "regression" if now.regressing else "playground"
+    return _sidebar(Settings(page, **now.recipe, weights=now.weights, ties=now.ties, lang=now.lang))
 
 
 @lru_cache(maxsize=256)
@@ -30,9 +31,9 @@ def _sidebar(settings: Settings) -> str:
     return templates.get_template("sidebar.html").render(
         say=catalogue(settings.lang),
         settings=settings,
-        datasets=(*DATA, OWN_FILE),
-        generated=bool(shape),
-        has_columns=settings.data in MEASURED,
+        datasets=REGRESSION_DATA if settings.regressing else (*DATA, OWN_FILE),
+        generated=settings.uses("n"),
+        has_columns=settings.data in MEASURED and not settings.regressing,
         stops=stops,
-        rules={"weights": WEIGHTS, "ties": TIES},
+        rules={"weights": WEIGHTS} | ({} if settings.regressing else {"ties": TIES}),
     )

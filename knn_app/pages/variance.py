@@ -9,7 +9,8 @@ from knn_app.wording import choosing as wording
 
 
 def compose(frame: Frame) -> None:
-    compose_with(_variance, frame)
+    if not frame.needs_the_plane():
+        compose_with(_variance, frame)
 
 
 def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:

@@ -14,11 +14,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from knn_app.files.rows import MAX_COLUMNS
 from knn_app.problems import Problem
 from knn_app.scene.datasets import NO_POINTS, Dataset, Points
+from knn_app.scene.features import axis_values
 from knn_app.scene.packing import Digits, pack, packable, unpack
 from knn_app.scene.scene import Scene
-from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, OWN_FILE
+from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, MAX_VALUES, OWN_FILE, spell
 
 Drawing = dict[str, Any]
 
@@ -32,14 +34,38 @@ def describe(scene: Scene) -> Drawing | None:
     dataset, points = scene.dataset, scene.points
     if scene.settings.data == OWN_FILE:
         names = {"classes": dataset.named_classes, "axes": dataset.axes, "stretch": dataset.stretch}
-        return names | {"rows": _rows(points, NO_POINTS)}
+        rows = _rows(Points(axis_values(scene), points.y), NO_POINTS)
+        return names | {"rows": rows} | (_other_features(scene) if points.projected else {})
     return {"rows": _rows(points, dataset.points)} if scene.edited else None
+
+
+def _other_features(scene: Scene) -> Drawing:
+    features, axes = scene.dataset.features, scene.dataset.axes
+    others = scene.points.features[:, [name not in axes for name in features]]
+    return {"features": features, "values": " ".join(map(spell, others.ravel().tolist()))}
+
+
+def _with_other_features(dataset: Dataset, names: list[str], text: str) -> Dataset:
+    points, on_axes = dataset.points, [names.index(axis) for axis in dataset.axes]
+    "".join(names).encode()  # all are text
+    if not 2 < len(set(names)) == len(names) <= MAX_COLUMNS or on_axes[0] == on_axes[1]:
+        raise ValueError(names)
+    if text.count(" ") >= MAX_VALUES or not len(points):
+        raise ValueError(len(text))
+    others = np.array(text.split(" "), dtype=np.float64).reshape(len(points), len(names) - 2)
+    if not (np.abs(others) <= MAX_COORDINATE).all():
+        raise ValueError(others)
+    values = np.empty((len(points), len(names)))
+    values[:, on_axes], values[:, [name not in dataset.axes for name in names]] = points.X, others
+    return replace(dataset, more_features=tuple(names)).with_values(values, points.y)
 
 
 def redraw(scene: Scene, drawing: Any, private: bool) -> Scene:
     """The scene of some settings, with a drawing's points in it."""
     try:
         points = _points(drawing["rows"], scene.dataset.points)
+        if scene.points.projected or (scene.settings.regressing and points.y.any()):
+            raise ValueError
         if scene.settings.data != OWN_FILE:
             return scene.with_points(points)
         classes, (x, y) = tuple(drawing["classes"]), drawing["axes"]
@@ -48,12 +74,14 @@ def redraw(scene: Scene, drawing: Any, private: bool) -> Scene:
         sensible = 1e-100 <= min(wide, high) <= max(wide, high) <= MAX_COORDINATE
         if not (sensible and wide * high > 0 and len(set(classes)) == len(classes) <= MAX_CLASSES):
             raise ValueError
+        dataset = Dataset(points, classes, (x, y), stretch=(wide, high), private=private)
+        if "features" in drawing and not scene.settings.regressing:
+            dataset = _with_other_features(dataset, list(drawing["features"]), drawing["values"])
     except Problem:
         raise
-    except (ValueError, TypeError, LookupError, OverflowError):
+    except (ValueError, TypeError, LookupError, OverflowError, AttributeError):
         raise Problem("damaged_points") from None
-    dataset = Dataset(points, classes, (x, y), stretch=(wide, high), private=private)
-    return replace(scene, dataset=dataset, points=points, queries=dataset.first_queries())
+    return scene.with_dataset(dataset)
 
 
 def text_of(scene: Scene) -> str | None:
@@ -75,16 +103,21 @@ def to_text(drawing: Drawing) -> str:
         alike = list(group)
         rows += [[len(alike)]] if counted else alike
     keys, packed = pack(table[chosen])
-    outline = drawing | {"rows": rows, "digits": keys}
+    outline: Drawing = drawing | {"rows": rows, "digits": keys}
+    values = zlib.compress(outline.pop("values").encode()) if "values" in outline else b""
     head = json.dumps(outline, separators=(",", ":"), ensure_ascii=False).encode()
-    return base64.b32encode(zlib.compress(head) + packed).decode().rstrip("=")
+    return base64.b32encode(zlib.compress(head) + values + packed).decode().rstrip("=")
 
 
 def from_text(text: str, version: int) -> Any:
     try:
         if version == 1:
-            return _inflated(base64.urlsafe_b64decode(text + "=="))[0]
-        outline, packed = _inflated(base64.b32decode(text + "=" * (-len(text) % 8), casefold=True))
+            return json.loads(_inflated(base64.urlsafe_b64decode(text + "=="))[0])
+        head, packed = _inflated(base64.b32decode(text + "=" * (-len(text) % 8), casefold=True))
+        outline = json.loads(head)
+        if "features" in outline:
+            values, packed = _inflated(packed)
+            outline["values"] = values.decode()
         return outline | {"rows": _with_points(outline["rows"], outline["digits"], packed)}
     except Problem:
         raise
@@ -92,12 +125,12 @@ def from_text(text: str, version: int) -> Any:
         raise Problem("damaged_points") from None
 
 
-def _inflated(content: bytes) -> tuple[Any, bytes]:
-    """The compressed JSON that these bytes start with, and the bytes after it."""
+def _inflated(content: bytes) -> tuple[bytes, bytes]:
+    """The compressed text that these bytes start with, and the bytes after it."""
     unpacker = zlib.decompressobj()
     unpacked = unpacker.decompress(content, _MAX_UNPACKED)
     if unpacker.eof:
-        return json.loads(unpacked), unpacker.unused_data
+        return unpacked, unpacker.unused_data
     if len(unpacked) == _MAX_UNPACKED:
         raise Problem("unpacks_too_large", limit=_MAX_UNPACKED // 2**20)
     raise Problem("damaged_points")

@@ -45,6 +45,11 @@ class History:
         steps = self.past if back else self.future
         return steps[-1] if steps else None
 
+    def latest_of_task(self, regressing: bool) -> Scene | None:
+        """The last scene that was about a number to predict, or the last that was about classes."""
+        scenes = (step.scene for step in reversed(self.past))
+        return next((each for each in scenes if each.settings.regressing == regressing), None)
+
     def furthest(self) -> Scene:
         """The present data with every undone stroke on it done again."""
         strokes = list(takewhile(lambda step: not step.replaces, reversed(self.future)))
@@ -64,7 +69,9 @@ class History:
 
     def _trim(self) -> None:
         """Bounds memory. Only the latest step keeps the whole table that its points came from."""
-        while sum(len(step.scene.points) for step in self.past) > _MOST_POINTS:
+        while (
+            sum(step.scene.points.bulk for step in self.past) > _MOST_POINTS and len(self.past) > 1
+        ):
             self.past.popleft()
         latest = self.past[-1].scene.dataset.source
         for age, step in enumerate(self.past):

@@ -10,9 +10,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from urllib.parse import parse_qsl, urlencode
 
+from knn_app.files.columns import ChosenColumns, position
 from knn_app.problems import Problem
 from knn_app.scene import drawings
-from knn_app.scene.datasets import USUAL_COLUMNS, Spot, from_table
+from knn_app.scene.datasets import Probe, Spot, load
+from knn_app.scene.features import all_features, seen_from, with_features
+from knn_app.scene.opening import dataset_from
 from knn_app.scene.scene import Scene
 from knn_app.settings import KINDS, MAX_COORDINATE, OWN_FILE, Kind, Number, Settings, spell
 
@@ -23,7 +26,7 @@ LEFT_OUT = "none"  # in place of points that are private, or too many
 PRIVATE = "&private"
 
 _COLUMNS = ("x", "y", "label")
-_OTHER_NAMES = {"v", "query", "active", "points", "private", *_COLUMNS}
+_OTHER_NAMES = {"v", "query", "active", "row", "points", "private", "features", "axes", *_COLUMNS}
 # What mail, chat and course systems add to a link, and what Streamlit reads for itself.
 _NOT_OURS = re.compile(
     r"(utm|mc|mtm|pk|hsa|_hs|_ga|_gl)\w*|\w*(clid|clkid|braid)|igsh(id)?|mkt_tok|si|spm|ref|from"
@@ -85,7 +88,7 @@ def read_link(
     if given.get("v", str(VERSION)) not in map(str, range(1, VERSION + 1)):
         faults.insert(0, Problem("version", version=given["v"]))
     scene = Scene.of(settings)
-    for read in (_read_columns, partial(_read_points, drawing=drawing), _read_queries):
+    for read in (_read_columns, partial(_read_points, drawing=drawing), _read_axes, _read_queries):
         try:
             scene = read(scene, given)
         except Problem as problem:
@@ -107,26 +110,37 @@ def write_link(scene: Scene, lang: str = "en") -> str:
 
 
 def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
-    settings, source = scene.settings, scene.dataset.source
+    settings = scene.settings
     usual = Settings(lang=lang).with_value("data", settings.data)
-    always = {"data", "n", "noise", "seed", "k", "p"}
+    always = {"data", "n", "noise", "seed", "k", "p"} | ({"page"} if settings.regressing else set())
     parts = {
         name: spell(getattr(settings, name))
         for name in KINDS
         if settings.uses(name)
         and (name in always or getattr(settings, name) != getattr(usual, name))
     }
-    if source and settings.data in USUAL_COLUMNS:
-        chosen = (source.table.names[column or 0] for column in source.choice)
-        columns = zip(_COLUMNS, chosen, USUAL_COLUMNS[settings.data], strict=True)
-        parts |= {name: column for name, column, default in columns if column != default}
-    if scene.queries != scene.dataset.first_queries() or (
-        scene.edited and settings.data == OWN_FILE
-    ):
+    return parts | _column_parts(scene) | _query_parts(scene) | {"v": "1"}
+
+
+def _column_parts(scene: Scene) -> dict[str, str]:
+    source, parts = scene.dataset.source, {}
+    if source and not source.private and (usual := load(scene.settings).source):
+        columns = zip(_COLUMNS, source.choice, usual.choice, strict=True)
+        parts = {name: source.table.names[at or 0] for name, at, other in columns if at != other}
+        if source.features:
+            every = source.features == all_features(source)
+            parts["features"] = "all" if every else ",".join(scene.dataset.features)
+    return parts | ({"axes": "pca"} if scene.dataset.components else {})
+
+
+def _query_parts(scene: Scene) -> dict[str, str]:
+    if probe := scene.probe:
+        typed = {"query": ",".join(map(spell, probe.values))}
+        return typed if probe.row is None else {"row": str(probe.row + 1)}
+    parts, redrawn = {}, scene.edited and scene.settings.data == OWN_FILE
+    if redrawn or scene.queries != scene.dataset.first_queries():
         parts["query"] = ",".join(spell(value) for spot in scene.queries for value in spot)
-    if scene.active:
-        parts["active"] = str(scene.active + 1)
-    return parts | {"v": "1"}
+    return parts | ({"active": str(scene.active + 1)} if scene.active else {})
 
 
 def _read_settings(given: Mapping[str, str], lang: str) -> tuple[Settings, list[Fault]]:
@@ -143,13 +157,32 @@ def _read_settings(given: Mapping[str, str], lang: str) -> tuple[Settings, list[
 
 
 def _read_columns(scene: Scene, given: Mapping[str, str]) -> Scene:
-    named, source = [name for name in _COLUMNS if name in given], scene.dataset.source
+    named, source = (
+        [name for name in (*_COLUMNS, "features") if name in given],
+        scene.dataset.source,
+    )
     if not named:
         return scene
     if not source:
         raise Problem("no_columns", name=named[0], text=given[named[0]])
-    columns = map(given.get, _COLUMNS, source.choice)
-    return scene.with_dataset(from_table(source.name, source.table, *columns))
+    table, regressing = source.table, scene.settings.regressing
+    columns = (position(table, each) for each in map(given.get, _COLUMNS, source.choice))
+    source = replace(source, choice=ChosenColumns(*columns))
+    if (listed := given.get("features", "").strip()) and not regressing:
+        if listed.lower() == "all":
+            features = set(all_features(source))
+        else:
+            features = {position(table, name) or 0 for name in listed.split(",")}
+        source = with_features(source, features)
+    return scene.with_dataset(dataset_from(source, regressing))
+
+
+def _read_axes(scene: Scene, given: Mapping[str, str]) -> Scene:
+    if "axes" not in given:
+        return scene
+    if given["axes"].strip().lower() != "pca" or not scene.probe:
+        raise Problem("axes", text=given["axes"])
+    return seen_from(scene, scene.dataset.axes, principal=True)
 
 
 def _read_points(scene: Scene, given: Mapping[str, str], drawing: object) -> Scene:
@@ -161,6 +194,8 @@ def _read_points(scene: Scene, given: Mapping[str, str], drawing: object) -> Sce
 
 
 def _read_queries(scene: Scene, given: Mapping[str, str]) -> Scene:
+    if scene.probe or "row" in given:
+        return _read_probe(scene, given)
     name = "query"
     try:
         if "query" in given:
@@ -172,8 +207,27 @@ def _read_queries(scene: Scene, given: Mapping[str, str]) -> Scene:
     return replace(scene, active=int(active) - 1)
 
 
+def _read_probe(scene: Scene, given: Mapping[str, str]) -> Scene:
+    count, name = len(scene.dataset.features), "row" if "row" in given else "query"
+    try:
+        if name == "row":
+            rows = Number(1, len(scene.points) if scene.probe else 0, whole=True)
+            return scene.picking(int(rows.parse(given["row"])) - 1)
+        if name not in given:
+            return scene
+        if len(values := _numbers(given["query"])) != count:
+            raise ValueError(values)
+    except ValueError:
+        raise Problem("row" if name == "row" else "probe", text=given[name], count=count) from None
+    return scene.with_probe(Probe(tuple(values)))
+
+
+def _numbers(text: str) -> list[float]:
+    return [Number(-MAX_COORDINATE, MAX_COORDINATE).parse(part) for part in text.split(",")]
+
+
 def _spots(text: str) -> tuple[Spot, ...]:
-    values = [Number(-MAX_COORDINATE, MAX_COORDINATE).parse(part) for part in text.split(",")]
+    values = _numbers(text)
     if len(values) > 2 * MAX_QUERIES:
         raise ValueError(text)
     return tuple(zip(values[::2], values[1::2], strict=True))

@@ -1,14 +1,16 @@
 """The scene: one immutable value that says all there is to draw. Every edit makes a new one."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from knn_app.problems import Problem
-from knn_app.scene.datasets import Dataset, Points, Spot, load
+from knn_app.scene.datasets import Dataset, Points, Probe, Spot, load
 from knn_app.settings import LAST_STEP, MAX_POINTS, OWN_FILE, Settings
 from knn_core import Population, minkowski
-from knn_core.arrays import Bools, Floats
+from knn_core.arrays import Bools, Floats, Ints
+from knn_core.data.functions import NoisyFunction
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Scene:
     points: Points  # as it is now
     queries: tuple[Spot, ...]
     active: int = 0  # the query whose vote is shown
+    probe: Probe | None = None  # the only query, if the points are projected
 
     @classmethod
     def of(cls, settings: Settings) -> "Scene":
@@ -34,9 +37,30 @@ class Scene:
         return self.edited or self.settings.data == OWN_FILE
 
     @property
+    def query(self) -> tuple[float, ...]:
+        """The active query, with every feature of the model."""
+        return self.probe.values if self.probe else self.queries[self.active]
+
+    @cached_property
+    def voters(self) -> Points:
+        """All the points, but for one that has been picked as the query."""
+        picked = self.probe and self.probe.row
+        return self.points if picked is None else self.points[np.arange(len(self.points)) != picked]
+
+    def rows_of(self, voters: Ints) -> Ints:
+        """Where some of the `voters` stand among the points."""
+        picked = self.probe and self.probe.row
+        return voters if picked is None else voters + (voters >= picked)
+
+    @property
     def population(self) -> Population | None:
         """The generator, for as long as the points still follow it."""
         return None if self.edited else self.dataset.population
+
+    @property
+    def function(self) -> NoisyFunction | None:
+        """Likewise, for a regression."""
+        return None if self.edited else self.dataset.function
 
     @property
     def settings_for_other_data(self) -> Settings:
@@ -46,12 +70,15 @@ class Scene:
     def has_points_of(self, other: "Scene") -> bool:
         mine, theirs = self.points, other.points
         named_alike = self.dataset.class_names == other.dataset.class_names
-        return named_alike and np.array_equal(mine.X, theirs.X) and np.array_equal(mine.y, theirs.y)
+        placed_alike = np.array_equal(mine.features, theirs.features)
+        same_task = self.settings.regressing == other.settings.regressing
+        return same_task and named_alike and placed_alike and np.array_equal(mine.y, theirs.y)
 
     def shares_plane_with(self, other: "Scene") -> bool:
         """Whether the same view and the same queries suit both."""
         same_data = self.settings.data == other.settings.data
-        return same_data and self.dataset.stretch == other.dataset.stretch
+        flat = not (self.probe or other.probe)
+        return same_data and flat and self.dataset.stretch == other.dataset.stretch
 
     def without_table(self) -> "Scene":
         """The same points, less the rest of a visitor's file, which can be large."""
@@ -61,9 +88,9 @@ class Scene:
         return replace(self, dataset=replace(self.dataset, source=None))
 
     def with_setting(self, name: str, value: object) -> "Scene":
-        if name == "data":
-            return Scene.of(self.settings_for_other_data.with_value(name, value))
         settings = self.settings.with_value(name, value)
+        if name == "data" or settings.regressing != self.settings.regressing:
+            return Scene.of(self.settings_for_other_data.with_value(name, value))
         if settings.recipe != self.settings.recipe:
             return replace(Scene.of(settings), queries=self.queries, active=self.active)
         return replace(self, settings=settings)
@@ -75,7 +102,21 @@ class Scene:
         )
 
     def with_dataset(self, dataset: Dataset) -> "Scene":
-        return Scene(self.settings, dataset, dataset.points, dataset.first_queries())
+        """Among projected points, the query starts as the one in the middle of the picture."""
+        scene = Scene(self.settings, dataset, dataset.points, dataset.first_queries())
+        return scene.picking_at(scene.queries[0]) if dataset.points.projected else scene
+
+    def with_probe(self, probe: Probe) -> "Scene":
+        x, y = self.dataset.project(np.array([probe.values]))[0].tolist()
+        return replace(self, probe=probe, queries=((x, y),), active=0)
+
+    def picking(self, row: int) -> "Scene":
+        """A point that is alone has to stay as the voter."""
+        values = tuple(self.points.features[row].tolist())
+        return self.with_probe(Probe(values, row if len(self.points) > 1 else None))
+
+    def picking_at(self, spot: Spot) -> "Scene":
+        return self.picking(self.point_at(spot, np.inf) or 0)
 
     def with_query(self, index: int, spot: Spot | None) -> "Scene":
         """Make one query the active one, and move it if a `spot` is given."""

@@ -2,13 +2,14 @@
 
 import json
 
+from knn_app.files.rows import MAX_BYTES
 from knn_app.problems import Problem
 from knn_app.scene import drawings
 from knn_app.scene.links import Fault, Ignored, link_parts, read_link
 from knn_app.scene.scene import Scene
 
 _FORMAT = "knn-lab scene"
-_VERSION = 1
+_VERSION = 2  # it adds more features and regression, so a file with neither still says 1
 
 
 def looks_like_a_scene(content: bytes) -> bool:
@@ -18,10 +19,17 @@ def looks_like_a_scene(content: bytes) -> bool:
 def write_scene(scene: Scene) -> bytes:
     settings = link_parts(scene.with_setting("present", 0), scene.settings.lang)
     del settings["v"]
-    saved = {"format": _FORMAT, "version": _VERSION, "settings": settings}
+    saved = {
+        "format": _FORMAT,
+        "version": _VERSION if scene.probe or scene.settings.regressing else 1,
+        "settings": settings,
+    }
     if drawing := drawings.describe(scene):
         saved["points"] = drawing
-    return json.dumps(saved, ensure_ascii=False).encode()
+    content = json.dumps(saved, ensure_ascii=False).encode()
+    if len(content) > MAX_BYTES:
+        raise Problem("scene_too_large", limit=MAX_BYTES // 2**20)
+    return content
 
 
 def read_scene(content: bytes, lang: str) -> tuple[Scene, list[Fault]]:

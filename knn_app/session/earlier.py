@@ -14,7 +14,9 @@ class Earlier:
 
     def keep(self, drawing: Work) -> None:
         self.discard(drawing)
-        self.drawings.insert(0, Work(drawing.place, drawing.scene.without_table()))
+        self.drawings.insert(
+            0, Work(drawing.place, drawing.storable(MOST_POINTS // 6).scene.without_table())
+        )
 
     def discard(self, shown: Work) -> None:
         self.drawings = [each for each in self.drawings if not each.is_same_drawing(shown)]
@@ -23,7 +25,7 @@ class Earlier:
         """Drops the oldest drawings until the rest are within the limits. Says how many went."""
         before = len(self.drawings)
         del self.drawings[MOST_DRAWINGS:]
-        while sum(len(each.scene.points) for each in self.drawings) > MOST_POINTS:
+        while sum(each.scene.points.bulk for each in self.drawings) > MOST_POINTS:
             self.drawings.pop()
         return before - len(self.drawings)
 

@@ -14,6 +14,7 @@ from knn_app.scene.pen import TOOLS, Stroke, spot, spots
 from knn_app.session.preferences import Preferences
 from knn_app.session.snapshot import Snapshot
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, RECIPE, Number
+from knn_core.arrays import Floats
 from knn_core.checks import check_between
 
 Value = TypeVar("Value")
@@ -88,8 +89,25 @@ class Query:
 class TypeQuery:
     """One coordinate of the active query."""
 
-    name: str  # x or y
+    name: str  # x or y; with more features, the number of one, or row
     value: str
+
+
+@dataclass(frozen=True)
+class ChooseAxis:
+    """How more than two features are drawn."""
+
+    name: str  # x or y, for the number of a feature; or pca, for 1 or 0
+    value: str
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """A piece of a stroke on the pad for digits."""
+
+    path: Floats
+    gesture: int
+    live: bool = False
 
 
 @dataclass(frozen=True)
@@ -135,6 +153,17 @@ class Upload:
 class ChooseColumn:
     name: str  # x, y or label
     value: str
+
+
+@dataclass(frozen=True)
+class ChooseFeatures:
+    name: str  # all; pair, for two columns or else the axes; or a column, to tick with 1
+    value: str = ""
+
+
+@dataclass(frozen=True)
+class Regress:
+    """Predicts a number from the table that is open."""
 
 
 @dataclass(frozen=True)
@@ -212,11 +241,11 @@ class Theme:
     dark: bool
 
 
-TableEdit = Upload | ChooseColumn | Reread
+TableEdit = Upload | ChooseColumn | ChooseFeatures | Regress | Reread
 ToolEdit = ChooseTool | ChooseClass | Snap
 ViewEdit = ToolEdit | Look | Measure | Point | Panel | ChooseAddress | Download | Theme
 LessonEdit = GoToStep | Guess | LeaveLesson
-SceneEdit = Set | Nudge | Query | TypeQuery | Stroke | Command | Reopen
+SceneEdit = Set | Nudge | Query | TypeQuery | ChooseAxis | Ink | Stroke | Command | Reopen
 Edit = Resume | Prefer | Follow | SceneEdit | LessonEdit | TableEdit | ViewEdit
 
 
@@ -236,6 +265,8 @@ KINDS = {
     "nudge": Kind(Nudge),
     "type_query": Kind(TypeQuery),
     "query": Kind(Query),
+    "axis": Kind(ChooseAxis),
+    "ink": Kind(Ink),
     **dict.fromkeys(TOOLS, Kind(Stroke)),
     "clear": Kind(Command),
     "undo": Kind(Command, interrupts=True),
@@ -247,6 +278,8 @@ KINDS = {
     "open": Kind(Upload, stored=False, alone=True),
     "classify": Kind(Upload, stored=False, alone=True),
     "column": Kind(ChooseColumn),
+    "features": Kind(ChooseFeatures, interrupts=True),
+    "regress": Kind(Regress, interrupts=True),
     "reread": Kind(Reread),
     "download": Kind(Download, stored=False, alone=True),
     "tool": Kind(ChooseTool),

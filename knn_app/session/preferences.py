@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from knn_app.lessons.place import Place
 
-_UNFOLDED = ("sidebar", "all_tools", "options", "neighbours")
+_UNFOLDED = ("sidebar", "all_tools", "options", "neighbours", "typing")
 CHOICES = {"theme": ("host", "light", "dark")} | dict.fromkeys(_UNFOLDED, ("0", "1"))
 _MOST_LESSONS = 500
 
@@ -17,6 +17,7 @@ class Preferences:
     all_tools: str = "0"
     options: str = "0"
     neighbours: str = "0"
+    typing: str = "0"  # the features of a query
     finished: tuple[str, ...] = ()  # names of lessons
 
     @classmethod

@@ -7,24 +7,27 @@ from knn_app.scene.history import History, UndoStep
 from knn_app.scene.links import Link, link_to, parse
 from knn_app.scene.viewport import Window
 from knn_app.session.earlier import Earlier
-from knn_app.session.snapshot import SWITCHES, Snapshot, StoredHistory
+from knn_app.session.snapshot import FLATTENED, SWITCHES, Snapshot, StoredHistory
 from knn_app.session.state import State
 from knn_app.session.work import Work, read_work
 from knn_app.settings import LANGUAGES
 
 
 def take_snapshot(state: State) -> Snapshot:
-    outside, window = state.outside, state.view.window
+    outside, window, work = state.outside, state.view.window, state.work
+    stored = work.storable()
+    waiting = outside and Work(None, outside.scene).storable().scene
     return Snapshot(
-        now=StoredHistory.of(state.work.link(state.usual_lang), state.history),
-        outside=StoredHistory.of(link_to(outside.scene), outside) if outside else None,
+        now=StoredHistory.of(stored.link(state.usual_lang), state.history),
+        outside=StoredHistory.of(link_to(waiting), outside) if outside and waiting else None,
         earlier=[drawing.own_link for drawing in state.earlier.drawings],
         centre=window.centre,
         size=window.size,
         tool=state.view.tool,
         label=state.view.label,
         guess=state.place.guess if state.place else None,
-        switches=[name for name in SWITCHES if getattr(state.view, name)],
+        switches=[name for name in SWITCHES if getattr(state.view, name)]
+        + [FLATTENED] * (stored is not work),
     )
 
 
@@ -41,6 +44,8 @@ def resume(state: State, locale: str, snapshot: Snapshot | None) -> None:
     state.view.tool, state.view.label = snapshot.tool, snapshot.label
     for name in SWITCHES:
         setattr(state.view, name, name in snapshot.switches)
+    if FLATTENED in snapshot.switches:
+        state.notices, state.view.window = ["notice.flattened"], Window.around(state.scene)
 
 
 def _read_history(state: State, stored: StoredHistory) -> tuple[Place | None, History]:

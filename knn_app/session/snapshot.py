@@ -16,6 +16,7 @@ from knn_app.session.earlier import MOST_DRAWINGS
 from knn_app.settings import MAX_CLASSES
 
 SWITCHES = ("snap", "introducing", "nudging")
+FLATTENED = "flattened"  # the scene has more features than could be stored
 _MOST_STEPS = 30  # of undo, and of redo
 _MOST_POINTS = 40_000  # in those steps, so that a refresh stays quick
 
@@ -45,7 +46,7 @@ class Snapshot:
     tool: str | None
     label: int
     guess: int | None
-    switches: list[str]  # those of the view's SWITCHES that are on
+    switches: list[str]  # those of the view's SWITCHES that are on, and FLATTENED
 
     def to_parts(self) -> dict[str, Any]:
         """Parts of a frame. The browser stores those whose names start so, and sends them back."""
@@ -92,7 +93,7 @@ class Snapshot:
             tool=TOOLS[TOOLS.index(stored["tool"])] if stored["tool"] else None,
             label=range(MAX_CLASSES)[stored["label"]],
             guess=None if stored["guess"] is None else int(stored["guess"]),
-            switches=[name for name in SWITCHES if name in stored["switches"]],
+            switches=[name for name in (*SWITCHES, FLATTENED) if name in stored["switches"]],
         )
 
 
@@ -100,7 +101,7 @@ def _nearest(steps: Iterable[UndoStep]) -> list[StoredStep]:
     """As many of these as are worth storing, the nearest last."""
     stored, points = list[StoredStep](), 0
     for step in steps:
-        points += len(step.scene.points)
+        points += step.scene.points.bulk if step.scene.is_own else len(step.scene.points)
         if len(stored) == _MOST_STEPS or points > _MOST_POINTS:
             break
         stored.append(StoredStep(step.link, step.replaces))

@@ -54,6 +54,8 @@ class State:
     def tool(self) -> str | None:
         """None while the tools are out of sight, so that no hidden tool is ever in use."""
         settings = self.scene.settings
+        if self.scene.probe:
+            return None
         asked = self.place.step.draws if self.place else settings.data == "blank"
         return self.view.tool or ("add" if asked or not (settings.present or self.pared) else None)
 
@@ -150,7 +152,8 @@ class State:
             self.leave_lesson()
             if not self.scene.has_points_of(scene):
                 self.history.record(scene, replaces=True)
-            self.scene = self.scene.with_setting("page", "playground")
+            if not self.scene.settings.regressing:
+                self.scene = self.scene.with_setting("page", "playground")
 
     def follow(self, link: str, small: bool, hosts: bool) -> None:
         work, faults = read_work(parse(link), self.usual_lang, self.lessons)

@@ -9,9 +9,10 @@ from knn_app.files.unlabelled import SecondFile, find_unlabelled, second_file
 from knn_app.files.workbook import SheetProblem
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Source
-from knn_app.scene.opening import scene_from, source_of, with_column
+from knn_app.scene.features import all_features, flattened, ticked, with_features
+from knn_app.scene.opening import for_regression, scene_from, source_of, with_column
 from knn_app.scene.scene import Scene
-from knn_app.session.edits import ChooseColumn, Reread, TableEdit, Upload
+from knn_app.session.edits import ChooseColumn, ChooseFeatures, Regress, Reread, TableEdit, Upload
 
 
 class Tables:
@@ -37,6 +38,14 @@ class Tables:
                 self.draft = self._open(edit, scene)
             case ChooseColumn(role, column):
                 self.draft = self._with_column(role, column, scene)
+            case ChooseFeatures("pair") if scene.probe and not self.source(scene):
+                return flattened(scene)
+            case ChooseFeatures(name, value):
+                # The table stays as it is on screen if these features cannot be used.
+                return scene_from(self._with_features(name, value, scene), scene)
+            case Regress():
+                numbers = scene.with_setting("page", "regression")
+                return scene_from(for_regression(self._open_source(scene)), numbers)
         return scene_from(self.draft, scene)
 
     def follow(self, scene: Scene) -> None:
@@ -56,14 +65,31 @@ class Tables:
         same_cells = isinstance(edit, Reread) and edit.name == "encoding"
         if same_cells and before and len(table.names) == len(before.table.names):
             return replace(before, table=table)
-        return source_of(name, table)
+        return source_of(name, table, scene.settings.regressing)
+
+    def _open_source(self, scene: Scene) -> Source:
+        if not (source := self.source(scene)):
+            raise Problem("table_gone")  # the page was a frame behind, or the server has restarted
+        return source
 
     def _with_column(self, role: str, column: str, scene: Scene) -> Source:
-        source = self.source(scene)
-        columns = map(str, range(len(source.table.names) if source else 0))
-        if not (source and role in source.choice._fields and column in columns):
-            raise Problem("table_gone")  # the page was a frame behind, or the server has restarted
-        return with_column(source, role, int(column))
+        source = self._open_source(scene)
+        if role not in source.choice._fields[: 2 if scene.settings.regressing else 3]:
+            raise Problem("table_gone")
+        return with_column(source, role, _column(source, column))
+
+    def _with_features(self, name: str, value: str, scene: Scene) -> Source:
+        source = self._open_source(scene)
+        if self.draft or scene.settings.regressing:
+            raise Problem("table_gone")
+        if name == "all":
+            return with_features(source, set(all_features(source)))
+        if name == "pair":
+            pair = {_column(source, each) for each in value.split()}
+            return with_features(source, pair) if pair else replace(source, features=())
+        column = {_column(source, name)} - {source.choice.label}
+        now = ticked(source)
+        return with_features(source, now | column if value == "1" else now - column)
 
     def _classify(self, edit: Upload | Reread, scene: Scene) -> None:
         """A file that does not fit is kept only if another sheet or encoding of it might."""
@@ -77,11 +103,17 @@ class Tables:
             raise
         if table.origin.content:
             self._keep(table, scene)
-        find_unlabelled(_matched(table, scene), scene.dataset.axes)
+        find_unlabelled(_matched(table, scene), scene.dataset.features)
         self._keep(table, scene)
 
     def _keep(self, table: Table, scene: Scene) -> None:
         self.unlabelled, self._classifying_with = _matched(table, scene), _data_of(scene)
+
+
+def _column(source: Source, text: str) -> int:
+    if text not in map(str, range(len(source.table.names))):
+        raise Problem("table_gone")
+    return int(text)
 
 
 def _read(edit: Upload | Reread, file: Source | SecondFile | None, pages: tuple[str, ...]) -> Table:
@@ -98,8 +130,8 @@ def _read(edit: Upload | Reread, file: Source | SecondFile | None, pages: tuple[
 
 def _matched(table: Table, scene: Scene) -> SecondFile:
     if first := scene.dataset.source:
-        return second_file(table, scene.dataset.axes, first.table, first.choice.label)
-    return second_file(table, scene.dataset.axes, None, None)
+        return second_file(table, scene.dataset.features, first.table, first.choice.label)
+    return second_file(table, scene.dataset.features, None, None)
 
 
 def _data_of(scene: Scene) -> object:

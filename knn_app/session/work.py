@@ -7,10 +7,12 @@ from urllib.parse import urlencode
 
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.place import LINK_NAMES, Place, find_place
+from knn_app.scene.features import flattened
 from knn_app.scene.links import Fault, Link, link_parts, link_to, read_link
 from knn_app.scene.scene import Scene
 
 _ABOUT_THE_VISITOR = ("present", "lang", "v")
+_LARGEST_STORED = 60_000  # as a bulk: 120,000 values, which the digits are within
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,12 @@ class Work:
             return Link(urlencode(place.link_parts() | visitor))
         link = link_to(scene, usual_lang)
         return Link(f"{urlencode(place.link_parts())}&{link.settings}", link.points)
+
+    def storable(self, largest: int = _LARGEST_STORED) -> "Work":
+        """A large table of the visitor's own keeps only its two axes, so that a tab can hold it."""
+        scene = self.scene
+        too_large = scene.probe and scene.is_own and scene.points.bulk > largest
+        return Work(self.place, flattened(scene)) if too_large else self
 
     @cached_property
     def own_link(self) -> Link:

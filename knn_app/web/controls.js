@@ -1,5 +1,6 @@
 // Buttons and inputs. A button or a radio button with `data-edit` sends that edit, and one with
-// `data-key` answers to that key too. An input with `data-value` shows a value and edits it.
+// `data-key` answers to that key too. With `data-hover`, pointing at it is enough.
+// An input with `data-value` shows a value and edits it.
 
 import { all, around, concerns, inputs } from "./dom.js";
 import { scrub } from "./scrub.js";
@@ -29,6 +30,10 @@ export class Controls {
       const base = location.origin + location.pathname;
       for (const each of [JSON.parse(edit)].flat()) channel.send(each.op === "panel" ? { ...each, base } : each);
       this.refresh();
+    });
+    root.addEventListener("pointerover", (event) => {
+      const button = around(event, '[data-hover][aria-pressed="false"]');
+      if (button && event.pointerType === "mouse") channel.send({ ...JSON.parse(String(button.dataset.edit)), merge: "hover" });
     });
     root.addEventListener("input", (event) => {
       const input = around(event, "input[data-value]");

@@ -1,6 +1,7 @@
 // Draws one of Python's figures with Plotly, and sends the edit of the target that is pointed at.
 
 import { all, make } from "./dom.js";
+import { write } from "./pad.js";
 import { scrub } from "./scrub.js";
 
 const CONFIG = { staticPlot: true, displayModeBar: false, showSendToCloud: false };
@@ -125,6 +126,7 @@ export class Figure {
   /** @param {PointerEvent} down */
   press(down) {
     this.hover(down);
+    if (this.parts?.targets.pad) return write(this, this.parts.targets.pad, down);
     /** @type {any[][] | undefined} */
     const groups = this.parts?.targets.press;
     if (!groups) return;

@@ -49,7 +49,8 @@ export class TabStorage {
     this.entry = start ? start.name + here() : (entryState()?.entry ?? randomName());
 
     // A refresh asks for the address as it was, even if this last chance changes it.
-    addEventListener("pagehide", () => this.store(true));
+    // On the way to the browser's own error page, what is stored at pagehide can come too late.
+    for (const last of ["beforeunload", "pagehide"]) addEventListener(last, () => this.store(true));
     document.addEventListener("visibilitychange", () => document.hidden && this.store(true));
     // Going to an address that differs only after the # loads no page.
     addEventListener("popstate", () => this.changeEntry());
@@ -143,7 +144,7 @@ export class TabStorage {
     clearTimeout(this.timer);
     if (this.outdated) return false;
     if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
-    this.addresses = [...(leaving ? this.addresses.slice(-2) : []), here()];
+    this.addresses = [...new Set([...(leaving ? this.addresses : []), here()])];
     const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
     const stored = write(() => sessionStorage, this.key, { entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits });
     if (!stored && !this.warned) this.channel.send({ op: "unstored" });

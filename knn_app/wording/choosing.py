@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from knn_app.analysis.confusion import MAJORITY, Confusion, commonest_mistake
 from knn_app.analysis.grid import Grid
 from knn_app.analysis.limits import Limits
 from knn_app.analysis.resampling import Scatter, largest_k_varies, varies_far_from_points
@@ -68,6 +69,29 @@ def bias_and_variance(scatters: Mapping[int, Scatter], say: Catalogue) -> str:
     elif largest_k_varies(scatters):
         sentences.append(say("variance.large_varies"))
     return say("words.space").join(sentences)
+
+
+def among_the_classes(
+    found: Confusion, names: list[str], threshold: float, k: int, say: Catalogue
+) -> str:
+    counts = found.counts
+    if found.positive is None:
+        truth, answer, count = commonest_mistake(counts)
+        key = "confusion.commonest" if count else "confusion.none"
+        return say(key, k=k, count=count, truth=names[truth], answer=names[answer])
+    at, name = found.positive, names[found.positive]
+    right, real, called = counts[at, at], counts[at].sum(), counts[:, at].sum()
+    rule = "confusion.majority" if threshold == MAJORITY else "confusion.rule"
+    return say("words.space").join(
+        [
+            say(rule, name=name, share=f"{100 * threshold:g}%"),
+            say("confusion.found", right=right, count=real, name=name, false=called - right),
+        ]
+    )
+
+
+def fold_of_a_projection(fold: int, held: int, k: int, missed: int, say: Catalogue) -> str:
+    return say("folds.projected", fold=fold + 1, count=held, k=k, missed=missed)
 
 
 def inside_a_fold(fold: int, held: int, voters: int, k: int, missed: int, say: Catalogue) -> str:

@@ -2,7 +2,7 @@
 
 from knn_app.problems import Problem, abridged
 from knn_app.scene.links import Fault, Ignored
-from knn_app.settings import RECIPE, Choice, Number
+from knn_app.settings import RECIPE, Choice, Code, Number
 from knn_app.text import Catalogue
 from knn_app.text.numbers import exactly
 
@@ -29,6 +29,8 @@ def _ignored(item: Ignored, say: Catalogue) -> str:
             reason = say(f"notice.{key}", low=exactly(low), high=exactly(high))
         case Choice(options):
             reason = say("notice.choice", options=", ".join(options))
+        case Code():
+            reason = say("notice.damaged")
         case None if item.name in RECIPE:
             reason = say("notice.not_generated")
         case None:

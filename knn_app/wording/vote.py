@@ -1,5 +1,7 @@
 """Why a query got its class."""
 
+import numpy as np
+
 from knn_app.analysis.votes import Reasons, reasons
 from knn_app.problems import abridged
 from knn_app.scene.scene import Scene
@@ -20,7 +22,7 @@ def verdict(scene: Scene, vote: Explanation, say: Catalogue) -> str:
     sentences += _outcome(scene, vote, why, say)
     if count := len(vote.equally_near):
         row, rule = vote.equally_near[0], say(f"vote.{why.left_out}")
-        name = names[scene.points.y[row]]
+        name = names[scene.voters.y[row]]
         point = _point(scene, row, why.left_out == "lower_row", say)
         sentences.append(say("vote.left_out", count=count, point=point, name=name, why=rule))
     return say("words.space").join(sentences)
@@ -28,6 +30,8 @@ def verdict(scene: Scene, vote: Explanation, say: Catalogue) -> str:
 
 def _point(scene: Scene, row: int, numbered: bool, say: Catalogue) -> str:
     """A point goes by its coordinates. Its number matters only where order settles a tie."""
+    if scene.probe:
+        return say("vote.by_number", number=scene.rows_of(np.array(row)) + 1)
     place = Precision.of(scene.points.X).point(scene.points.X[row])
     return say("vote.numbered", point=place, number=row + 1) if numbered else place
 
@@ -58,3 +62,18 @@ def class_titles(scene: Scene, say: Catalogue) -> list[str]:
     return [
         abridged(name, 40) if len(name) > 2 else say("words.class", name=name) for name in names
     ]
+
+
+def column_title(name: str, scene: Scene, say: Catalogue) -> str:
+    """Like the classes, the built-in columns are translated."""
+    known = say.entries if scene.settings.data in MEASURED else {}
+    return known.get(f"axis.{name}") or abridged(name, 50)
+
+
+def axis_titles(scene: Scene, say: Catalogue) -> list[str]:
+    if components := scene.dataset.components:
+        return [
+            say("features.component", number=number, share=percent(share))
+            for number, share in enumerate(components.shares.tolist(), start=1)
+        ]
+    return [column_title(name, scene, say) for name in scene.dataset.axes]

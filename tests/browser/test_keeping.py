@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from driver import Lab, free_port, knn_lab
 from numpy.testing import assert_allclose
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 
 def draw_something(lab):
@@ -174,11 +174,27 @@ def test_a_refresh_keeps_the_zoom_the_tool_the_class_and_the_undo_steps(visit):
     assert_allclose(lab.points(), [(1, 1, 0)], atol=1e-4)
 
 
+# Chromium leaves for its error page in another process, and now and then loses what is stored then.
+TOO_LATE = """for (const name of ["pagehide", "visibilitychange"])
+    addEventListener(name, (event) => event.stopImmediatePropagation(), true);
+"""
+TYPE_AND_REFRESH = """() => {
+    const field = document.querySelector("[type=text][name=p]");
+    field.value = "1";
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+    location.reload();
+}"""
+
+
 @pytest.mark.parametrize("rows", [0, 3777])
 def test_work_done_while_the_server_is_down_survives_the_browsers_error_page(visit, rows):
     port, table = free_port(), np.random.default_rng(0).normal(size=(rows, 2)).tolist()
     with knn_lab(port) as address:
-        lab = visit("data=blank&page=data", address=address)
+        lab = visit(
+            "data=blank&page=data",
+            address=address,
+            prepare=lambda page: page.add_init_script(TOO_LATE),
+        )
         if rows:  # these are private, so the address does not hold them
             content = "".join(f"{x},{y},{'ab'[x > 0]}\n" for x, y in table).encode()
             lab.page.set_input_files(
@@ -190,11 +206,10 @@ def test_work_done_while_the_server_is_down_survives_the_browsers_error_page(vis
         later = lab.pixels((-1, 1), (-2, 1), (-2, 2))
     for pixel in later:
         lab.page.mouse.click(*pixel)
-    lab.type("p", 1)
     expect(lab.page.get_by_text("Your work is kept")).to_be_visible()
     link = lab.page.url
-    with pytest.raises(Error, match="ERR_CONNECTION_REFUSED"):
-        lab.page.reload()
+    with lab.page.expect_event("requestfailed", lambda call: call.is_navigation_request()):
+        lab.page.evaluate(TYPE_AND_REFRESH)
     with knn_lab(port):
         lab.page.goto("about:blank")
         lab.page.goto(link)

@@ -66,7 +66,8 @@ def _start(
     if faults:
         raise ValueError(notices([faults[0]], catalogue("en"))[0])
     if content:
-        dataset = from_table("", read_table(content), *columns, private=True)
+        x, y, label = columns
+        dataset = from_table("", read_table(content), x, y, label, private=True)
         queries, scene = scene.queries, scene.with_dataset(dataset)
         scene = replace(scene, queries=queries) if "query" in dict(settings) else scene
     return Work(work.place, scene).link("en")
@@ -76,8 +77,8 @@ def _state(scene: Scene, label: str) -> LabState:
     import pandas as pd  # Streamlit's own dependency, which is slow to import
 
     points, settings = scene.points, scene.settings
-    table = pd.DataFrame(points.X, columns=list(scene.dataset.axes))
+    table = pd.DataFrame(points.features, columns=list(scene.dataset.features))
     classes = [scene.dataset.class_names[each] for each in points.y]
-    table.insert(2, label, classes, allow_duplicates=True)
+    table.insert(table.shape[1], label, classes, allow_duplicates=True)
     model = KNNClassifier(settings.k, **settings.rules._asdict()) if len(points) else None
-    return LabState(table, settings.k, settings.p, model and model.fit(points.X, classes))
+    return LabState(table, settings.k, settings.p, model and model.fit(points.features, classes))
