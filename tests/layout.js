@@ -95,6 +95,11 @@
     if (isSome(box)) area += (box.right - box.left) * (box.bottom - box.top);
   }
 
+  for (const image of all(".knn-digits img")) {
+    const box = common(image.getBoundingClientRect(), screen);
+    if (isSome(box)) area += (box.right - box.left) * (box.bottom - box.top);
+  }
+
   const unanswered = all(".knn-ask, .knn-choices button").filter(() => root.querySelector(".knn-choices [data-edit]"));
   for (const part of unanswered) {
     const box = part.getBoundingClientRect();

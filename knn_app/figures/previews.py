@@ -45,6 +45,10 @@ def preview(scene: Scene, window: Window | None, dark: bool) -> str:
         strokes = strokes_of(scene.settings.ink or EXAMPLE)
         corner = (_WIDE - _HIGH) / 2, 0
         sketch.stroke(_path([stroke * _HIGH / PAD + corner for stroke in strokes]), INK, 9)
+        walls = np.linspace(0, _HIGH, 9)
+        for order in (1, -1):
+            lines = [np.array([(at, 0), (at, _HIGH)])[:, ::order] + corner for at in walls]
+            sketch.stroke(_path(lines), INK.faded(0.2), 1)
     elif scene.settings.page == "curve" and tuning.can_tune(scene, Memo()):
         _curves(sketch, scene)
     elif len(scene.points):

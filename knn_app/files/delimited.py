@@ -23,7 +23,7 @@ from knn_app.problems import Problem
 # In order of preference. A pattern stands for runs of white space, which count as one separator.
 _SEPARATORS = (",", "\t", ";", "|", "，", r"[ \t]*\t[ \t]*|[ \xa0]{2,}", r"[ \t\xa0\u3000]+")
 _RULE = re.compile(r"[-=:+_ ]{6,}|`{3}\w*")  # lines that only draw a table
-_RUN_TOGETHER = re.compile(r"\d+\s+-?\d+")  # the middle of "5,1 3,5", cut at its commas
+_RUN_TOGETHER = re.compile(r"\d+[\s;|]+-?\d+")  # the middle of "5,1 3,5", cut at its commas
 _MARKED = re.compile(rf"[ \t]*(?!{'|'.join(map(re.escape, sorted(SPREADSHEET_ERRORS)))})[#%]")
 _LIBSVM = re.compile(r"[-+]?[\d.]+(?:[ \t]+\d+:[-+]?[\d.]+(?:[eE][-+]?\d+)?)+\s*")
 _OPENING = 60  # rows that decide the separator

@@ -67,7 +67,7 @@ FACTS = IN_THE_PLANE | {
     "noisy_ratio": Fact("share", _noisy_ratio),
     "digit": Fact("count", lambda asked: _reading(asked).vote.winner),
     "digit_votes": Fact("count", _digit_votes),
-    "digit_distance": Fact("count", lambda asked: _reading(asked).vote.distances[0]),
+    "images": Fact("count", lambda asked: len(digits.digits().points)),
     "replaced": Fact("count", lambda asked: _reading(asked).replaced),
     "digit_error": Fact("rate", _digit_error),
     "prediction": Fact("length", _prediction),
@@ -75,6 +75,6 @@ FACTS = IN_THE_PLANE | {
         "fine", lambda asked: _errors(asked).curve.cv_error[asked.settings.k - 1]
     ),
     "line_error": Fact("fine", lambda asked: _errors(asked).line),
-    "squared_bias": Fact("fine", lambda asked: _parts(asked).squared_bias[asked.settings.k - 1]),
-    "prediction_variance": Fact("fine", lambda asked: _parts(asked).variance[asked.settings.k - 1]),
+    "squared_bias": Fact("part", lambda asked: _parts(asked).squared_bias[asked.settings.k - 1]),
+    "prediction_variance": Fact("part", lambda asked: _parts(asked).variance[asked.settings.k - 1]),
 }

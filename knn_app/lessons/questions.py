@@ -39,6 +39,7 @@ class Answer(NamedTuple):
             "length": lambda value: numbers.rounded(value, 2).removesuffix(".00"),
             "fine": numbers.rounded,
             "rate": lambda value: numbers.rate(value).replace(".0%", "%"),
+            "part": "{:.3f}".format,
             "share": numbers.percent,
             "point": numbers.Precision.of(scene.points.X).point,
             "class": lambda value: class_titles(scene, say)[value],

@@ -69,6 +69,10 @@ class Source:
     private: bool
     features: tuple[int, ...] = ()  # the model's columns, if they are more than the two axes
 
+    @property
+    def starts_principal(self) -> bool:
+        return not self.private and PACKAGED[self.name].principal
+
 
 class Probe(NamedTuple):
     """A query with more than two features."""
@@ -180,7 +184,8 @@ def from_table(
     empty = Dataset(
         NO_POINTS, tuple(names.tolist()), axes, source=source, private=private, more_features=more
     )
-    return empty.with_values(found.X[:, [used.index(each) for each in empty.features]], labels)
+    values = found.X[:, [used.index(each) for each in empty.features]]
+    return empty.with_values(values, labels, bool(more) and source.starts_principal)
 
 
 def numbers_from_table(

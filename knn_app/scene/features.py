@@ -76,8 +76,8 @@ def carrying_over(scene: Scene, before: Scene) -> Scene:
     """With the query and the kind of picture that other features of the same table had."""
     if not (scene.probe and before.probe):
         return scene
-    if before.dataset.components:
-        scene = seen_from(scene, scene.dataset.axes, principal=True)
+    if bool(scene.dataset.components) != (principal := bool(before.dataset.components)):
+        scene = seen_from(scene, scene.dataset.axes, principal)
     if before.probe.row is not None:
         same_rows = np.array_equal(scene.points.y, before.points.y)
         return scene.picking(before.probe.row) if same_rows else scene

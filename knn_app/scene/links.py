@@ -130,7 +130,11 @@ def _column_parts(scene: Scene) -> dict[str, str]:
         if source.features:
             every = source.features == all_features(source)
             parts["features"] = "all" if every else ",".join(scene.dataset.features)
-    return parts | ({"axes": "pca"} if scene.dataset.components else {})
+    if scene.dataset.components:
+        parts["axes"] = "pca"
+    elif scene.probe and source and source.starts_principal:
+        parts["axes"] = "columns"
+    return parts
 
 
 def _query_parts(scene: Scene) -> dict[str, str]:
@@ -180,9 +184,9 @@ def _read_columns(scene: Scene, given: Mapping[str, str]) -> Scene:
 def _read_axes(scene: Scene, given: Mapping[str, str]) -> Scene:
     if "axes" not in given:
         return scene
-    if given["axes"].strip().lower() != "pca" or not scene.probe:
+    if (kind := given["axes"].strip().lower()) not in ("pca", "columns") or not scene.probe:
         raise Problem("axes", text=given["axes"])
-    return seen_from(scene, scene.dataset.axes, principal=True)
+    return seen_from(scene, scene.dataset.axes, principal=kind == "pca")
 
 
 def _read_points(scene: Scene, given: Mapping[str, str], drawing: object) -> Scene:

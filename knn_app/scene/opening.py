@@ -34,7 +34,7 @@ def dataset_from(source: Source, regressing: bool = False) -> Dataset:
     name, table, (x, y, label) = source.name, source.table, source.choice
     if regressing:
         return numbers_from_table(name, table, x, y, source.private)
-    features = sorted(ticked(source) - {label}) if source.features else None
+    features = sorted(ticked(source)) if source.features else None
     return from_table(name, table, x, y, label, features, source.private)
 
 
@@ -61,4 +61,5 @@ def with_column(source: Source, role: str, column: int) -> Source:
         return replace(source, choice=choose(source.table, label=column))
     choice = source.choice._asdict()
     choice |= {other: choice[role] for other in choice if choice[other] == column}
-    return replace(source, choice=ChosenColumns(**choice | {role: column}))
+    features = tuple(each for each in source.features if (role, each) != ("label", column))
+    return replace(source, choice=ChosenColumns(**choice | {role: column}), features=features)

@@ -20,6 +20,7 @@ class Packaged(NamedTuple):
     label: str
     regression: tuple[str, str] | None = None  # an input and a target, if not the axes
     classes: tuple[str, ...] = ()  # of a file that has no header, and numbers for labels
+    principal: bool = False  # no two of its features make a good picture of them all
 
 
 _WINE = (
@@ -74,6 +75,7 @@ PACKAGED = {
         ("r3c6", "r6c3"),
         "digit",
         classes=tuple("0123456789"),
+        principal=True,
     ),
 }
 

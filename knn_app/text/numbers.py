@@ -66,9 +66,9 @@ class Precision(NamedTuple):
         return f"({', '.join(self.value(value, axis) for axis, value in enumerate(spot))})"
 
 
-def told_apart(*lengths: float) -> list[str]:
+def told_apart(*lengths: float, least: int = 2) -> list[str]:
     """Lengths that are being compared, with enough decimals to show every difference."""
-    for decimals in count(2):
+    for decimals in count(least):
         texts = [rounded(length, decimals) for length in lengths]
         if _compare_alike(lengths, texts):
             break

@@ -39,7 +39,7 @@ def arithmetic(average: Average, weighted: bool) -> str:
 def on_the_curve(errors: Errors, k: int, say: Catalogue) -> str:
     curve, best = errors.curve, errors.curve.best_k
     here = float(curve.cv_error[min(k, len(curve.k)) - 1])
-    lowest, cv, line = told_apart(float(curve.cv_error[best - 1]), here, errors.line)
+    lowest, cv, line = told_apart(float(curve.cv_error[best - 1]), here, errors.line, least=3)
     key = "beyond" if k > len(curve.k) else "lowest" if cv == lowest else "higher"
     values = {"k": k, "best": best, "cv": cv, "lowest": lowest}
     return say("words.space").join(

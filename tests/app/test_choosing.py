@@ -181,7 +181,8 @@ def test_the_heat_map_and_confusion_matrix_are_scikit_learns():
         score = cross_val_score(KNeighborsClassifier(7, p=p), *MOONS, cv=SPLIT).mean()
         assert row[6] == pytest.approx(1 - score)
     predicted = cross_val_predict(KNeighborsClassifier(7, p=1), *MOONS, cv=SPLIT)
-    cells = [int(count) for count in re.findall(r"<td[^>]*>(\d+)", frame["html"])]
+    html = frame_of(page="confusion", k=7, p=1)["html"]
+    cells = [int(count) for count in re.findall(r"<td[^>]*>(\d+)<", html)]
     assert cells == confusion_matrix(MOONS[1], predicted).ravel().tolist()
 
 

@@ -39,7 +39,9 @@ def test_every_data_set_makes_a_valid_figure(data, lang):
     json.dumps(frame, allow_nan=False)  # Streamlit turns anything else into a string
     drawn = go.Figure(frame["data"], frame["layout"] | {"images": frame["images"]})
     expected = {"penguins": 342, "iris": 150, "four-points": 4, "blank": 0}
-    expected = (expected | {"six-points": 6, "worst-case": 36}).get(data, 200)
+    expected = (
+        expected | {"six-points": 6, "worst-case": 36, "wine": 178, "cancer": 569, "digits": 1797}
+    ).get(data, 200)
     assert sum(len(trace.x) for trace in drawn.data) == expected
 
 

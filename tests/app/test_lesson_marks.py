@@ -145,11 +145,11 @@ def test_the_menu_has_chapters_pictures_and_a_tick_for_each_finished_lesson():
     assert workspace.preferences.finished == ("near",)
     send(workspace, {"op": "guess"})  # handing a drawing in is enough
     chapters = [each.split("<li>")[1:] for each in menu_of(workspace).split("<h3>")[1:]]
-    assert [len(chapter) for chapter in chapters] == [2, 4, 2, 2]
+    assert [len(chapter) for chapter in chapters] == [2, 4, 2, 5]
     cards = [card for chapter in chapters for card in chapter]
     assert [i for i, card in enumerate(cards, start=1) if "knn-tick" in card] == [2, 9]
     pictures = {re.search("<svg.*?</svg>", card)[0] for card in cards}
-    assert len(pictures) == 10
+    assert len(pictures) == 13
     assert all(len(ElementTree.fromstring(each)) >= 3 for each in pictures)
 
 

@@ -63,7 +63,7 @@ def test_both_languages_are_whole_and_quote_the_same_facts(name):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_no_result_is_typed_into_the_prose(path):
     """A number in a step's words is one that the step's own scene, facts or conditions use."""
-    named = {"3.1", "3.2", "10", "20", "1"}  # the book's sections, folds, samples, and one
+    named = {"3.1", "3.2", "10", "20", "1", "8"}  # the book's sections, folds, samples, pixels
     used = ""  # by all the steps so far, which a recap may quote
     for step in tomllib.loads(path.read_text("utf-8"))["step"]:
         recap = step.pop("recap", [])
@@ -188,6 +188,10 @@ def test_the_challenge_is_scored_live_and_can_be_won():
 STEPS = [(name, part) for name in LESSONS for part in range(1, len(LESSONS[name].steps) + 1)]
 # Figures that the page beside the step does not give, each with what it is.
 NOT_ON_THE_PAGE = {
+    ("features", 2): {"cv_error standardize=1"},  # that is the step before it is revealed
+    ("regression", 3): {"line_error data=wave", "squared_error data=wave"},  # other data
+    ("digits", 1): {"images"},  # the end of the slider, without a comma
+    ("digits", 3): {"images"},
     ("curse", 2): {"nearest_over_farthest dimensions=2"},  # on the chart that is revealed
     ("memorise", 2): {"winner k=3"},  # for the student to try
     ("memorise", 3): {"test_error"},  # the playground has no test set
@@ -272,6 +276,9 @@ def test_each_lesson_names_its_controls_and_ends_with_a_recap():
         "curse",
         "challenge",
         "weights",
+        "features",
+        "digits",
+        "regression",
     ]
     for lesson in LESSONS.values():
         assert all(step.shown is not None for step in lesson.steps)

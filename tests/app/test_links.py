@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from knn_app.scene.links import read_link, write_link
-from knn_app.settings import DATA, KINDS, Choice, Number, Settings
+from knn_app.settings import DATA, KINDS, Choice, Code, Number, Settings
 from knn_app.text import catalogue
 from knn_app.wording.notices import notices
 
@@ -68,8 +68,12 @@ def test_a_written_link_reads_back_as_the_same_scene(data):
             case Number(low, high, whole):
                 value = rng.uniform(low, min(high, 300))
                 scene = scene.with_setting(name, round(value) if whole else value)
-            case Choice(options):
-                scene = scene.with_setting(name, rng.choice(options))
+            case Choice(options):  # regression has data of its own
+                scene = scene.with_setting(
+                    name, rng.choice([o for o in options if o != "regression"])
+                )
+            case Code():
+                scene = scene.with_setting(name, "Az-_.09.")
             case _:
                 scene = scene.with_setting(name, rng.integers(2))
     scene = replace(scene, queries=((1 / 3, -1e-7), (2.0, 5.0)))
@@ -90,6 +94,7 @@ PINNED = {
     "data=noise": (3.603115748, -19.148137312, 11244),
     "data=mixture&n=77&classes=5&balance=0.4&flip=0.2&seed=123": (28.203971612, 36.485867966, 4807),
     "data=spirals&classes=4&noise=0.3&seed=4294967295": (0.820453445, 8.429929340, 31988),
+    "data=wave": (-2.957034185, -2.404140153, 0),
     "data=penguins": (35090.871345029, 7945.109941520, 73376),
     "data=iris": (466.782666667, 223.134666667, 16325),
 }

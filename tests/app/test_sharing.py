@@ -146,6 +146,10 @@ def test_released_links_and_files_still_open_whole(path):
         ]
         np.testing.assert_allclose(X, expected["X"], rtol=1e-13)
         np.testing.assert_array_equal(queries, expected["queries"])
+        np.testing.assert_allclose(workspace.scene.points.features, expected.get("features", X), 0)
+        assert list(workspace.scene.query) == expected.get(
+            "query", list(queries[workspace.scene.active])
+        )
         assert (labels, list(axes), workspace.notices) == (expected["y"], expected["axes"], [])
 
 
@@ -283,7 +287,7 @@ def test_a_newer_version_is_named():
 @pytest.mark.parametrize(
     "content",
     [
-        '{"format": "knn-lab scene", "version": 2, "settings": {}}',
+        '{"format": "knn-lab scene", "version": 3, "settings": {}}',
         '{"format": "knn-lab scene", "version": 1, "settings": {}, "points": {"rows": [[1]]}}',
         '{"format": "knn-lab scene", "vers',
         '{"x": [1, 2]}',
@@ -375,6 +379,7 @@ def test_names_stay_text_on_every_page(page):
 def workspace_at(workspace, page):
     moved = workspace_of(page=page)
     moved.scene = workspace.scene.with_setting("page", page)
+    send(moved, {"op": "screen", "figure": page, "width": 358, "height": 246, "density": 1})
     send(moved, {"op": "fit"})
     return moved
 

@@ -97,7 +97,7 @@ def test_a_click_on_the_heat_map_sets_k_and_p(visit):
     lab.page.mouse.click(*lab.on_chart("heat", 5, 1))
     assert lab.number("k") == 5
     expect(lab.page).to_have_url(re.compile("k=5&p=1.5"))
-    assert "k = 5" in lab.text(".knn-confusion caption")
+    assert "k = 5, p = 1.5" in lab.text(".knn-beside h3")
 
 
 def test_the_grids_button_goes_to_its_lowest_mark(visit):

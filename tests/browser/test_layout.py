@@ -12,6 +12,12 @@ LESSONS = Workspace({}).lessons
 LINKS = [f"page={page}" for page in PAGES] + [
     "page=curve&data=penguins&holdout=1&reveal=1&odd=1",
     "page=variance&data=iris",
+    "data=wine",
+    "data=cancer&features=all",
+    "data=digits&features=all&page=confusion",
+    "page=digits&wrong=2&right=1&k=30",
+    "page=regression&chart=parts",
+    "page=regression&chart=error&data=penguins",
     "page=search&data=six-points&k=3&step=1000000",
 ]
 
@@ -55,8 +61,8 @@ def test_the_confusion_table_keeps_every_column_under_long_names(visit):
     lab.page.locator("textarea").fill("\n".join(["x,y,class", *rows]))
     lab.press("Use these rows")
     lab.expect_points(40)
-    send(lab, setting("page", "grid"))
-    assert_none(survey(lab, "grid"))
+    send(lab, setting("page", "confusion"))
+    assert_none(survey(lab, "confusion"))
 
 
 @pytest.mark.parametrize(
