@@ -9,8 +9,8 @@ import threading
 import webbrowser
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from knn_app import coursework
 from knn_app.hosts.static.programs import BuildError
 from knn_app.hosts.static.site import build
 from knn_app.hosts.streamlit.addresses import EVERY_ADDRESS, in_a_container, interfaces
@@ -30,6 +30,8 @@ def main() -> None:
         sys.exit(f"{error}.")
     if options.command == "build":
         _build(options.folder, options.lessons)
+    elif options.command in ("mark", "worksheet"):
+        options.run(options)
     else:
         _serve(options)
 
@@ -67,13 +69,6 @@ def _for_the_class(port: int) -> str:
     return "\n  or, on another of its networks, ".join([f"Students open {found[0]}", *found[1:]])
 
 
-def _web_address(text: str) -> str:
-    parts = urlsplit(text)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise argparse.ArgumentTypeError("give a whole address, such as https://example.org/knn/")
-    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}/"
-
-
 def _copy_lessons(folder: Path) -> None:
     try:
         shutil.copytree(BUILT_IN, folder, copy_function=shutil.copyfile)
@@ -88,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="default 127.0.0.1: this machine only")
     parser.add_argument(
         "--public-url",
-        type=_web_address,
+        type=coursework.web_address,
         metavar="URL",
         help="the address that students open, behind a proxy or in a container",
     )
@@ -102,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     builder = commands.add_parser("build", help=about, description=f"{about.capitalize()}.")
     builder.add_argument("folder", type=Path, metavar="DIR", help="new, empty or an earlier build")
     _add_lessons(builder, argparse.SUPPRESS)  # so that it may also come before the command
+    _add_lessons(coursework.add_commands(commands), argparse.SUPPRESS)
     return parser
 
 

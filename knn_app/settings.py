@@ -13,6 +13,7 @@ MAX_POINTS = 20_000
 MAX_CLASSES = 10
 MAX_COORDINATE = 1e15
 MAX_VALUES = 2_000_000  # points × features
+MAX_QUESTIONS = 24
 MAX_INK = 3000  # characters
 
 MEASURED = ("penguins", "iris", "wine", "cancer", "digits")  # real data, from tables
@@ -44,6 +45,7 @@ PAGES = {
     "digits": Page("beyond", own_data=True),
     "regression": Page("beyond"),
     "curse": Page("beyond"),
+    "practice": Page(None, own_data=True),
     "data": Page(None),
 }
 CHAPTERS = {
@@ -54,6 +56,8 @@ CHAPTERS = {
 # The p slider: 1 at the left, 2 in the middle and ∞ at the right, so the ball changes evenly.
 _EVEN_P = {float(f"{100 / left:.3g}") for left in range(1, 101)}
 P_STOPS = (*sorted(_EVEN_P - {1.49, 3.03} | {1.5, 3}), "∞")
+# A handed-in code holds positions in this list, so new topics go at its end.
+TOPIC_NAMES = ("distance", "vote", "weighted", "scaling", "loo", "regression", "build", "search")
 FOLDS = ("5", "10", "loo")
 LAST_STEP = 10**6  # stands for the end of a search, however long that is
 
@@ -177,6 +181,14 @@ class Settings:
     right: int = _setting(0, Number(-2, 2, whole=True))
     down: int = _setting(0, Number(-2, 2, whole=True))
     wrong: int = _setting(0, Number(0, MAX_POINTS, whole=True))
+    # Practice, homework and worksheets.
+    mode: str = _setting("practise", Choice(("practise", "set", "homework")))
+    topic: str = _setting("distance", Choice(TOPIC_NAMES))
+    question: int = _setting(0, Number(0, 10**6, whole=True))  # 0 is where the visitor has got to
+    topics: str = _setting("", Code(f"(({'|'.join(TOPIC_NAMES)})(,(?!$)|$))*", 100))  # "" is all
+    count: int = _setting(8, Number(1, MAX_QUESTIONS, whole=True))
+    set: int = _setting(1, Number(0, 2**32 - 1, whole=True))
+    variants: int = _setting(2, Number(1, 200, whole=True))
     # The visitor.
     present: bool = _setting(False, Switch())
     lang: str = _setting("en", Choice(LANGUAGES))
@@ -218,7 +230,7 @@ class Settings:
             return replace(other, lang=self.lang, present=self.present)
         if self.data == other.data:
             return replace(self, **other.recipe)
-        k = other.k if {self.data, other.data} & set(_OWN_K) else self.k
+        k = other.k if _OWN_K.keys() & {self.data, other.data} else self.k
         return replace(self, k=k, standardize=other.standardize, **other.recipe)
 
     def _what_suits(self, data: str) -> dict[str, Any]:

@@ -59,8 +59,8 @@ class FrameMaker(frames.FrameMaker):
 
     def make(self, workspace, *report):
         parts = super().make(workspace, *report)
-        main = re.search('data-figure="([^"]*)"[^>]*data-knn-canvas', parts["html"])[1]
-        return parts | figure(parts, main)
+        main = re.search('data-figure="([^"]*)"[^>]*data-knn-canvas', parts["html"])
+        return parts | (figure(parts, main[1]) if main else {})
 
 
 def figure(parts, name):

@@ -23,13 +23,18 @@ def error_figure(
     ceiling = min(1.02, 1.2 * max(float(errors.max()), guess))
     drawn = figure(
         screen,
-        [guessing, line_trace("cv", places, errors, CURVES["cv"]) | {"marker": {"size": 8}}],
+        [
+            guessing,
+            line_trace("cv", places[: len(errors)], errors, CURVES["cv"]) | {"marker": {"size": 8}},
+        ],
         xaxis=axis(say("setting.extra"), ends, tickvals=places, ticktext=STOPS, tickangle=0),
         yaxis=axis(say("curve.error"), (0, ceiling), tickformat=".0%", showgrid=True),
         shapes=[cursor_at(STOPS.index(extra))],
     )
     lines = [
-        Line(say("reading.cv"), CURVES["cv"], list(map(float, places)), errors.tolist()),
+        Line(
+            say("reading.cv"), CURVES["cv"], list(map(float, range(len(errors)))), errors.tolist()
+        ),
         Line(say("key.guess"), QUIET_INK, ends, [guess] * 2),
     ]
     drawn["layout"]["annotations"] = line_labels(lines, drawn["layout"], [])

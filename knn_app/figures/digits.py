@@ -17,9 +17,9 @@ _OPACITIES = bytes(round(255 * level / 16) for level in range(17))
 
 
 def pad_figure(strokes: list[Floats], pale: bool, image: Floats | None, screen: Screen) -> Figure:
-    """A square in the middle of the screen, with some strokes or else an image."""
+    """A square at the top of the screen, with some strokes or else an image."""
     side = min(screen.width, screen.height) - 4
-    left, top = (screen.width - side) // 2, (screen.height - side) // 2
+    left, top = (screen.width - side) // 2, 2
     margin = Margin(left, screen.width - side - left, top, screen.height - side - top)
     frame: dict[str, object] = {
         "showticklabels": False,

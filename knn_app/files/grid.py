@@ -12,7 +12,7 @@ from knn_app.files.rows import MAX_BYTES, MAX_ROWS, Grid, Origin
 from knn_app.files.workbook import read_workbook
 from knn_app.problems import Problem
 
-__all__ = ["ENCODINGS", "LIKELY_PAGES", "MAX_BYTES", "check_size", "read_grid"]
+__all__ = ["ENCODINGS", "LIKELY_PAGES", "MAX_BYTES", "check_size", "guessed_text", "read_grid"]
 
 # A few short labels can fit several of these, so a visitor can say which one is meant.
 ENCODINGS = ("utf-8", "gb18030", "cp1252", "cp1250", "cp1251", "big5", "cp932", "utf-16")
@@ -34,7 +34,7 @@ def read_grid(
         return with_orange_header(read_workbook(content, sheet))
     if sheet is not None:
         raise Problem("no_sheets")
-    text, encoding = _decoded(content, encoding) if encoding else _guessed(content, code_pages)
+    text, encoding = _decoded(content, encoding) if encoding else guessed_text(content, code_pages)
     grid = read_arff(text) if is_arff(text) else with_orange_header(read_delimited(text))
     return grid if text.isascii() else replace(grid, origin=Origin(content, encoding))
 
@@ -51,7 +51,8 @@ def _decoded(content: bytes, encoding: str) -> tuple[str, str]:
         raise Problem("wrong_encoding", encoding=encoding) from None
 
 
-def _guessed(content: bytes, code_pages: Sequence[str]) -> tuple[str, str]:
+def guessed_text(content: bytes, code_pages: Sequence[str]) -> tuple[str, str]:
+    """The text, and its encoding."""
     import chardet  # here, because it is large and most visits open no file
 
     encoding = chardet.detect(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from knn_app.lessons.lesson import Lesson, Step
 from knn_app.lessons.marks import Mark
 from knn_app.lessons.staged import Staged
-from knn_app.scene.links import Fault, Ignored
+from knn_app.scene.links import Fault, Ignored, read_link
 from knn_app.scene.scene import Scene
 from knn_app.settings import Choice, Number, Settings
 
@@ -83,3 +83,15 @@ def find_place(
         ), []
     except ValueError:
         return Place(lesson), [Ignored("part", given["part"], parts)]
+
+
+def read_scene_and_place(
+    given: Mapping[str, str], lang: str, lessons: Mapping[str, Lesson]
+) -> tuple[Place | None, Scene, list[Fault]]:
+    """From a link to a lesson's step, to a scene or to both."""
+    given = {name.strip().lower(): text for name, text in given.items()}
+    place, missed = find_place(given, lessons)
+    scene, faults = read_link({name: given[name] for name in given if name not in LINK_NAMES}, lang)
+    if place and "data" not in given:
+        scene = place.scene(scene.settings)
+    return place, scene, [*missed, *faults]

@@ -23,7 +23,9 @@ def compose(frame: Frame) -> None:
     without = memo.within("none")(curse.distances, points, 0, settings.rules)
     now = memo(curse.distances, points, extra, settings.rules)
     if screen := frame.view.screen("noisy", CURSE_MARGIN):
-        frame.draw("noisy", error_figure(errors, guess, extra, screen, say), k=k)
+        # Until a lesson gives the slider, the rest of the curve would give its answer away.
+        shown = errors if frame.workspace.shows("extra") else errors[: curse.STOPS.index(extra) + 1]
+        frame.draw("noisy", error_figure(shown, guess, extra, screen, say), k=k)
     if frame.workspace.shows("distances") and (
         screen := frame.view.screen("distances", CURSE_MARGIN)
     ):

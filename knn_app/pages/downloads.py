@@ -10,15 +10,24 @@ from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
 from knn_app.analysis.regression import errors_of
 from knn_app.analysis.tuning import can_tune, tune
+from knn_app.exercises import codes
+from knn_app.exercises.homework import Assignment, tidy_name
+from knn_app.exercises.topics import from_scene
 from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
 from knn_app.exports.scripts import LIBRARIES, script
 from knn_app.pages.frame import Frame
+from knn_app.pages.worksheets import sheets
 from knn_app.problems import Problem
 from knn_app.scene.pen import Edit
 from knn_app.scene.scene_files import write_scene
+from knn_app.session.exercises import STUDENT, homework_of
 from knn_app.session.view import View
+from knn_app.session.work import Work
+from knn_app.session.workspace import Workspace
 from knn_app.settings import PAGES
+
+_SHEETS = ("questions", "solutions", "question", "solution")
 
 
 def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
@@ -27,7 +36,7 @@ def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> di
     if kind in ("png", "svg") and wanted.get("figure") in frame.figures:
         figure = _large(wanted["figure"], frame, compose)
         return {"name": f"knn-{wanted['figure']}.{kind}", "figure": figure, "format": kind}
-    name, content = _file(kind, frame)
+    name, content = _sheet(wanted, frame) if kind in _SHEETS else _file(kind, frame)
     return {"name": name, "content": base64.b64encode(content).decode()}
 
 
@@ -37,13 +46,38 @@ def offered(frame: Frame) -> list[str]:
     if PAGES[frame.settings.page].own_data or not len(scene.points):
         return ["scene"]
     has_curve = len(scene.points) > 1 if frame.settings.regressing else can_tune(scene, frame.memo)
-    return ["scene", "points", *["curve"] * has_curve, *LIBRARIES]
+    by_hand = ["question", "solution"] if from_scene(scene, frame.say) else []
+    return ["scene", "points", *["curve"] * has_curve, *LIBRARIES, *by_hand]
+
+
+def entry_code(workspace: Workspace) -> str | None:
+    """What is handed in for the challenge or the homework on screen, once the student is named."""
+    place, preferences, scene = workspace.place, workspace.preferences, workspace.scene
+    if place and place.step.goals:
+        student = tidy_name(preferences.saved.get(STUDENT, ""))
+        link = Work(place, scene).storable().own_link
+        return codes.write(codes.Challenge(student, str(link))) if student else None
+    work = homework_of(preferences, scene.settings)
+    return work and codes.write(work)
+
+
+def _sheet(wanted: Edit, frame: Frame) -> tuple[str, bytes]:
+    kind, settings = wanted["kind"], frame.settings
+    base = wanted["base"] if kind.startswith("solution") else None
+    if kind in ("questions", "solutions"):
+        printed = [*map(Assignment.of(settings).printed, range(1, settings.variants + 1))]
+        return f"knn-{kind}.html", sheets(printed, settings.set, settings.lang, base)
+    if not (question := from_scene(frame.scene, frame.say)):
+        raise Problem("nothing_to_export")
+    return f"knn-{kind}.html", sheets([[question]], None, settings.lang, base)
 
 
 def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
     scene, memo, table = frame.scene, frame.memo, frame.workspace.tables.unlabelled
     if kind == "scene":
         return "knn-scene.json", write_scene(scene)
+    if kind == "entry" and (code := entry_code(frame.workspace)):
+        return "knn-answers.txt", f"{code}\n".encode()
     if kind == "points":
         return "knn-points.csv", tables.points_csv(scene)
     if kind == "curve" and kind in offered(frame):

@@ -49,7 +49,7 @@ class FrameMaker:
         kept = workspace.earlier.drawings[:1] if KEPT in told else []
         around = {
             "about": _about(frame),
-            "preferences": vars(workspace.preferences),
+            "preferences": workspace.preferences.stored(),
             "glossary": glossary(frame.settings.lang),
             "nav": frame.render("nav"),
             "sidebar": sidebar(frame),
@@ -75,7 +75,7 @@ class FrameMaker:
 
 
 def _warnings(workspace: Workspace) -> list[Fault | str]:
-    at_risk = workspace.work.is_drawing or workspace.earlier.drawings
+    at_risk = workspace.work.is_drawing or workspace.earlier.drawings or workspace.preferences.saved
     return ["notice.unstored"] if workspace.unstored and at_risk else []
 
 

@@ -26,6 +26,7 @@ def panel(frame: Frame, addresses: sharing.FindAddresses) -> str:
         "drawings": _drawings,
         "code": lambda frame: listing(frame.settings.page),
         "glossary": lambda frame: {"terms": glossary(frame.settings.lang).values()},
+        "challenge": lambda frame: {"code": downloads.entry_code(frame.workspace)},
         "keys": lambda frame: {},
     }
     name = frame.view.panel.name

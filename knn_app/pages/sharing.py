@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,8 +12,10 @@ from knn_app.analysis.memo import Memo
 from knn_app.scene.links import LEFT_OUT, MAX_LINK, PRIVATE, Link, write_link
 from knn_app.scene.scene import Scene
 from knn_app.session.edits import ChooseAddress
+from knn_app.session.exercises import Attempt
 from knn_app.session.work import Work
 from knn_app.session.workspace import Workspace
+from knn_app.settings import Settings
 
 _DENSEST_CODE = 28  # a QR version: 129 squares a side, which a projector can still show
 
@@ -42,7 +45,7 @@ def address(workspace: Workspace) -> str:
 
 def share(workspace: Workspace, memo: Memo, addresses: FindAddresses) -> dict[str, Any]:
     """The link opens the student's view, also while the lecturer is presenting."""
-    scene, view = workspace.scene.with_setting("present", 0), workspace.view
+    scene, view = _for_students(workspace), workspace.view
     if scene.dataset.private and not view.panel.rows:
         return {"withheld": "private"}
     candidates = addresses(view.panel.base)
@@ -62,6 +65,20 @@ def share(workspace: Workspace, memo: Memo, addresses: FindAddresses) -> dict[st
         "local": is_loopback(base),
         "unshared": all(is_loopback(each.base) for each in candidates),
     }
+
+
+def _for_students(workspace: Workspace) -> Scene:
+    """A link to exercises holds those alone, and none of the points that wait behind them."""
+    now = workspace.scene.settings
+    if now.page != "practice":
+        return workspace.scene.with_setting("present", 0)
+    page = Settings(page="practice", lang=now.lang)
+    if now.mode != "practise":
+        return Scene.of(
+            replace(page, mode="homework", set=now.set, count=now.count, topics=now.topics)
+        )
+    number = Attempt.saved(workspace.preferences, now.topic, now.question).number
+    return Scene.of(replace(page, topic=now.topic, question=number))
 
 
 def _chosen(choice: ChooseAddress | None, candidates: list[Address]) -> str:

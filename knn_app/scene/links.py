@@ -113,6 +113,9 @@ def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
     settings = scene.settings
     usual = Settings(lang=lang).with_value("data", settings.data)
     always = {"data", "n", "noise", "seed", "k", "p"} | ({"page"} if settings.regressing else set())
+    if settings.page == "practice":  # the scene is out of sight there, so its link can be short
+        always = {"set", "count"} if settings.mode == "homework" else set()
+        always |= {"data"} if settings.data != Settings.data else set()
     parts = {
         name: spell(getattr(settings, name))
         for name in KINDS

@@ -140,6 +140,14 @@ class LeaveLesson:
 
 
 @dataclass(frozen=True)
+class Exercise:
+    """Something done on the page of exercises. `session/exercises.py` lists the names."""
+
+    name: str
+    value: str = ""
+
+
+@dataclass(frozen=True)
 class Upload:
     """A file to open or to classify. One that is too large arrives as its length alone."""
 
@@ -234,6 +242,7 @@ class ChooseAddress:
 class Download:
     kind: str
     figure: str | None = None
+    base: str = ""  # the page's own address
 
 
 @dataclass(frozen=True)
@@ -246,7 +255,7 @@ ToolEdit = ChooseTool | ChooseClass | Snap
 ViewEdit = ToolEdit | Look | Measure | Point | Panel | ChooseAddress | Download | Theme
 LessonEdit = GoToStep | Guess | LeaveLesson
 SceneEdit = Set | Nudge | Query | TypeQuery | ChooseAxis | Ink | Stroke | Command | Reopen
-Edit = Resume | Prefer | Follow | SceneEdit | LessonEdit | TableEdit | ViewEdit
+Edit = Resume | Prefer | Follow | SceneEdit | LessonEdit | Exercise | TableEdit | ViewEdit
 
 
 class Kind(NamedTuple):
@@ -275,6 +284,7 @@ KINDS = {
     "lesson": Kind(GoToStep, interrupts=True),
     "guess": Kind(Guess, interrupts=True),
     "leave": Kind(LeaveLesson, interrupts=True),
+    "exercise": Kind(Exercise),
     "open": Kind(Upload, stored=False, alone=True),
     "classify": Kind(Upload, stored=False, alone=True),
     "column": Kind(ChooseColumn),

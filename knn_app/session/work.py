@@ -6,9 +6,9 @@ from functools import cached_property
 from urllib.parse import urlencode
 
 from knn_app.lessons.lesson import Lesson
-from knn_app.lessons.place import LINK_NAMES, Place, find_place
+from knn_app.lessons.place import Place, read_scene_and_place
 from knn_app.scene.features import flattened
-from knn_app.scene.links import Fault, Link, link_parts, link_to, read_link
+from knn_app.scene.links import Fault, Link, link_parts, link_to
 from knn_app.scene.scene import Scene
 
 _ABOUT_THE_VISITOR = ("present", "lang", "v")
@@ -60,10 +60,5 @@ class Work:
 def read_work(
     given: Mapping[str, str], lang: str, lessons: Mapping[str, Lesson]
 ) -> tuple[Work, list[Fault]]:
-    """From a link to a lesson's step, to a scene or to both."""
-    given = {name.strip().lower(): text for name, text in given.items()}
-    place, missed = find_place(given, lessons)
-    scene, faults = read_link({name: given[name] for name in given if name not in LINK_NAMES}, lang)
-    if place and "data" not in given:
-        scene = place.scene(scene.settings)
-    return Work(place, scene), [*missed, *faults]
+    place, scene, faults = read_scene_and_place(given, lang, lessons)
+    return Work(place, scene), faults

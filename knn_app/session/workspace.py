@@ -14,7 +14,7 @@ from knn_app.scene.links import Ignored
 from knn_app.scene.pen import Stroke, placed, spot
 from knn_app.scene.scene_files import looks_like_a_scene, read_scene
 from knn_app.scene.viewport import Window
-from knn_app.session import edits
+from knn_app.session import edits, exercises
 from knn_app.session.resuming import resume
 from knn_app.session.state import State
 from knn_app.settings import CHAPTERS, MAX_COORDINATE, PAGES, Number
@@ -62,6 +62,9 @@ class Workspace(State):
                 self.preferences = self.preferences.after(self.place)
             case _ if isinstance(edit, edits.TableEdit):
                 self._use_file(edit)
+            case edits.Exercise():
+                self.notices = []
+                exercises.apply(self, edit)
             case edits.Follow(link, small, hosts):
                 self.follow(link, small, hosts)
             case edits.Prefer(name, value):

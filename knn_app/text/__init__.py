@@ -9,6 +9,7 @@ class Catalogue:
     """`say("vote.winner", name="B")` gives plain text; whoever shows it escapes it."""
 
     def __init__(self, lang: str) -> None:
+        self.lang = lang
         self.entries: dict[str, str] = {
             f"{section}.{name}": text
             for topic in files(__name__).joinpath(lang).iterdir()

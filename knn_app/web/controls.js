@@ -28,7 +28,7 @@ export class Controls {
       if (factor) zoom(Number(factor));
       if (!edit) return;
       const base = location.origin + location.pathname;
-      for (const each of [JSON.parse(edit)].flat()) channel.send(each.op === "panel" ? { ...each, base } : each);
+      for (const each of [JSON.parse(edit)].flat()) channel.send(["panel", "download"].includes(each.op) ? { ...each, base } : each);
       this.refresh();
     });
     root.addEventListener("pointerover", (event) => {
@@ -46,6 +46,11 @@ export class Controls {
       this.typing = null;
       if (input) this.set(input, input.value);
     });
+    // By the time that Enter is let go, the field has sent its value.
+    root.addEventListener(
+      "keyup",
+      (event) => event.key === "Enter" && around(event, "[data-enter]") && all(root, "[data-default]")[0]?.click(),
+    );
     root.addEventListener("close", () => channel.send({ op: "panel" }), true);
     root.addEventListener("focusout", () => {
       this.typing = null;
@@ -96,6 +101,8 @@ export class Controls {
     }
     const dialog = root.querySelector("dialog");
     if (dialog && !dialog.open && !channel.pending("panel")) dialog.showModal();
+    // The field that had the focus is gone, so the keyboard goes on from here.
+    if (document.activeElement === document.body) all(root, "[data-focus]")[0]?.focus({ preventScroll: true });
     const answer = all(root, "[data-reveal]").at(-1);
     if (answer && answer !== this.answer) answer.scrollIntoView({ block: "nearest" });
     this.answer = answer;

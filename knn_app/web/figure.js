@@ -38,6 +38,10 @@ export class Figure {
     this.observer = new ResizeObserver(() => element.clientWidth && channel.send(this.screenEdit()));
     this.observer.observe(element);
     element.addEventListener("pointerdown", (event) => this.press(event));
+    element.addEventListener("click", (event) => {
+      const target = this.nearest(this.parts?.targets.tap ?? [], event, 30);
+      if (target) channel.send(target.edit);
+    });
     element.addEventListener("pointermove", (event) => this.hover(event));
     element.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.point(null));
   }

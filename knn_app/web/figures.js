@@ -81,7 +81,8 @@ export class Figures {
         const [about, main] = [this.channel.parts?.about, this.main?.dataset];
         await Promise.all([...this.figures.values()].map((figure) => figure.paint()));
         await nextFrame();
-        if (main?.figure && about?.figures.includes(main.figure)) Object.assign(main, { k: about.k, points: about.points });
+        if (main && about && (!main.figure || about.figures.includes(main.figure)))
+          Object.assign(main, { k: about.k, points: about.points });
       }
     } finally {
       this.drawing = false;

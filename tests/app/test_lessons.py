@@ -190,6 +190,7 @@ STEPS = [(name, part) for name in LESSONS for part in range(1, len(LESSONS[name]
 NOT_ON_THE_PAGE = {
     ("features", 2): {"cv_error standardize=1"},  # that is the step before it is revealed
     ("regression", 3): {"line_error data=wave", "squared_error data=wave"},  # other data
+    ("regression", 2): {"prediction_variance", "squared_bias"},  # on the chart that is revealed
     ("digits", 1): {"images"},  # the end of the slider, without a comma
     ("digits", 3): {"images"},
     ("curse", 2): {"nearest_over_farthest dimensions=2"},  # on the chart that is revealed

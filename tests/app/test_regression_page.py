@@ -84,10 +84,8 @@ def test_the_error_curve_is_scikit_learns():
     traces = {trace["name"]: trace["y"] for trace in figure(frame, "squared")["data"]}
     assert (traces["cv"][19], traces["line"][0]) == pytest.approx((ours, line))
     caption = text(frame, "caption")
-    assert (
-        f"error is {ours:.3f}. The lowest is {min(traces['cv']):.3f}, at k = {np.argmin(traces['cv']) + 1}"
-        in caption
-    )
+    lowest = f"{min(traces['cv']):.3f}, at k = {np.argmin(traces['cv']) + 1}"
+    assert f"error is {ours:.3f}. The lowest is {lowest}" in caption
     assert f"error of {line:.3f}" in caption
     assert download(workspace, "curve").decode().splitlines()[20].split(",")[2] == str(
         traces["cv"][19]

@@ -33,7 +33,7 @@ def test_a_digit_is_read_as_it_is_drawn(visit, device):
 
     def pointer(kind, place):
         x = box["x"] + box["width"] / 2 + (place[0] - 0.5) * side
-        y = box["y"] + box["height"] / 2 + (place[1] - 0.5) * side
+        y = box["y"] + place[1] * side
         if device is PHONE:
             points = [] if kind == "End" else [{"x": x, "y": y}]
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})

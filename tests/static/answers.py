@@ -2,10 +2,12 @@
 
 import json
 
+from knn_app.exercises.homework import Assignment
+from knn_app.exercises.topics import generate, solve
 from knn_app.hosts.static.rehearsal import verify_lessons
 from knn_app.lessons.reading import read_lessons
 from knn_app.scene.links import read_link
-from knn_app.settings import DATA
+from knn_app.settings import DATA, TOPIC_NAMES
 from knn_app.text import catalogue
 
 
@@ -31,5 +33,24 @@ def lessons():
     }
 
 
+def _some_questions():
+    assignment = Assignment(2027, 8, TOPIC_NAMES)
+    practice = [generate(topic, "practice", number) for topic in TOPIC_NAMES for number in (1, 2)]
+    homework = [assignment.question(name, i) for name in ("学生 01", "Straße") for i in range(8)]
+    return [*practice, *homework, *assignment.printed(3)]
+
+
+def questions():
+    return [
+        [q.topic, [*map(list, q.points)], [*q.labels], q.query and [*q.query], q.k, str(q.p)]
+        for q in _some_questions()
+    ]
+
+
+def solutions():
+    return [repr(solve(question, catalogue("en"))) for question in _some_questions()]
+
+
 if __name__ == "__main__":
-    print(json.dumps({"points": points(), "lessons": lessons()}))
+    found = (points, lessons, questions, solutions)
+    print(json.dumps({each.__name__: each() for each in found}))

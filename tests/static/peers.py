@@ -110,5 +110,5 @@ class StandIns:
 
 if __name__ == "__main__":
     assert np.dtype(np.intp).itemsize == 4
-    sys.meta_path.append(StandIns())
+    sys.meta_path.insert(0, StandIns())  # the folder of scikit-learn's data is no package
     sys.exit(int(pytest.main(sys.argv[1:])))

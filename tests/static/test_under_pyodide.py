@@ -71,5 +71,10 @@ def test_every_data_set_has_the_same_points_but_for_the_last_digit(theirs):
         assert theirs["points"][data][1] == y, data
 
 
+def test_every_seed_gives_the_same_question_and_solution(theirs):
+    assert theirs["questions"] == answers.questions()
+    assert theirs["solutions"] == answers.solutions()
+
+
 def test_every_lesson_has_the_same_figures_and_answers(theirs):
     assert theirs["lessons"] == answers.lessons()
