@@ -5,6 +5,7 @@
 Each student has real websockets on loopback, data of their own and an edit every 2 s. Ours
 alternate between a new k and a new point; the demo can only take a new k. An edit's time runs
 until a frame that includes it arrives. With --churn, students also keep leaving and joining.
+With --lessons, --drag or --tables, they do that instead, on phones: see `phones.py`.
 """
 
 import argparse
@@ -13,25 +14,22 @@ import json
 import secrets
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import phones
 import psutil
-import websockets
 from peers import usual_demo
+from phones import connect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from driver import knn_lab
+from driver import KNN_LAB, knn_lab
 
 PERIOD, POINTS, PATIENCE = 2.0, 200, 20.0
 SHAPES = ["moons", "blobs", "rings", "spirals", "xor", "mixture"]
-
-
-def connect(address, path):
-    url = f"ws{address[4:]}{path}"
-    return websockets.connect(url, max_size=None, open_timeout=120, ping_interval=None)
 
 
 class Student:
@@ -164,11 +162,11 @@ async def coming_and_going(address, students, seconds):
 
 
 async def watched(work, memory):
-    """Notes the server's memory each second while the work goes on."""
+    """Notes the server's memory four times a second while the work goes on."""
     [server], task = psutil.Process().children(), asyncio.create_task(work)
     while not task.done():
         memory.append(server.memory_info().rss / 2**20)
-        await asyncio.wait([task], timeout=1)
+        await asyncio.wait([task], timeout=0.25)
     return task.result()
 
 
@@ -182,31 +180,78 @@ def p95(students):
     return round(1000 * np.percentile(waits, 95), 1)
 
 
+def served(work, command):
+    """What `work` returns for the address of a fresh server, and that server's memory over time."""
+    memory = []
+    with knn_lab(command=command) as address:
+        return asyncio.run(watched(work(address), memory)), memory
+
+
+def through_the_lessons(options):
+    steps = phones.lesson_steps()
+    steps = {name: steps[name] for name in steps if name.startswith(tuple(options.lessons or [""]))}
+    work = partial(phones.in_step, students=options.students, steps=steps)
+    (slowest, lost), memory = served(work, options.command)
+    print(*(f"{name}: {1000 * slowest[name]:.0f}" for name in slowest), sep=", ")
+    worst = max(slowest, key=slowest.get)
+    way_there = {name: steps[name] for name in (worst.removesuffix(" revealed"), worst)}
+    (alone, _), _ = served(partial(phones.in_step, students=1, steps=way_there), options.command)
+    return {
+        "worst_step": worst,
+        "worst_step_p95_ms": round(1000 * slowest[worst], 1),
+        "worst_step_alone_ms": round(1000 * alone[worst], 1),
+        "median_step_p95_ms": round(1000 * np.median(list(slowest.values())), 1),
+        "lost_edits": lost,
+        "rss_mb": round(max(memory)),
+    }
+
+
+def under_load(options):
+    kind = options.drag or options.tables
+    seeds = range(options.students) if kind == "different" else [0] * options.students
+    if options.drag:
+        links = [f"data={SHAPES[seed % len(SHAPES)]}&seed={seed}" for seed in seeds]
+        load = partial(phones.drag_k, seconds=options.seconds)
+    else:
+        links = [""] * options.students
+        load = partial(phones.open_tables, edits=list(map(phones.large_table, seeds)))
+    work = partial(phones.beside_a_lecturer, links=links, load=load)
+    result, memory = served(work, options.command)
+    return result | {"rss_mb": round(max(memory))}
+
+
+def on_the_playground(options):
+    size = {"students": options.students, "seconds": options.seconds}
+    steady = partial(one_lesson, OurStudent, heavy=options.heavy)
+    work = partial(coming_and_going if options.churn else steady, **size)
+    ours, memory = served(work, options.command)
+    result = {"p95_ms": p95(ours), "lost_edits": sum(student.lost for student in ours)}
+    result |= {"edits": sum(len(student.made) for student in ours), "rss_mb": round(max(memory))}
+    if options.churn:
+        result["rss_mb_by_minute"] = [round(rss) for rss in memory[239::240]]
+    elif not options.no_baseline:
+        with usual_demo() as address:
+            result["baseline_p95_ms"] = p95(asyncio.run(one_lesson(TheirStudent, address, **size)))
+    return result
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--students", type=int, default=60)
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--heavy", metavar="LINK", help="one more visitor opens this link")
     parser.add_argument("--churn", action="store_true", help="each visit lasts 30 s")
+    parser.add_argument("--lessons", nargs="*", metavar="STEP", help="all, or such as 4. or 8.2")
+    parser.add_argument("--drag", choices=["same", "different"], help="k, on this kind of data")
+    parser.add_argument("--tables", choices=["same", "different"], help="each opens 9 MB")
+    parser.add_argument("--command", default=KNN_LAB, help="the knn-lab of another version")
     parser.add_argument("--no-baseline", action="store_true")
     parser.add_argument("--json", action="store_true")
-    options, memory, result = parser.parse_args(), [], {}
-    size = options.students, options.seconds
-
-    with knn_lab() as address:
-        work = (
-            coming_and_going(address, *size)
-            if options.churn
-            else one_lesson(OurStudent, address, *size, options.heavy)
-        )
-        ours = asyncio.run(watched(work, memory))
-    result = {"p95_ms": p95(ours), "lost_edits": sum(student.lost for student in ours)}
-    result |= {"edits": sum(len(student.made) for student in ours), "rss_mb": round(max(memory))}
-    if options.churn:
-        result["rss_mb_by_minute"] = [round(rss) for rss in memory[59::60]]
-    elif not options.no_baseline:
-        with usual_demo() as address:
-            result["baseline_p95_ms"] = p95(asyncio.run(one_lesson(TheirStudent, address, *size)))
+    options = parser.parse_args()
+    if options.lessons is not None:
+        result = through_the_lessons(options)
+    else:
+        result = (under_load if options.drag or options.tables else on_the_playground)(options)
     print(json.dumps(result) if options.json else "\n".join(f"{k}: {v}" for k, v in result.items()))
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.tuning import Tuning
+from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.settings import Settings
 from knn_core import ErrorCurve, KNNClassifier
@@ -26,9 +26,7 @@ class Confusion:
     shares: Floats | None = None  # of the vote on each point, for that class
 
 
-def confusion_at(
-    tuning: Tuning, k: int, settings: Settings, memo: Memo, task: Progress
-) -> Confusion:
+def confusion_at(tuning: Tuning, k: int, settings: Settings, task: Progress) -> Confusion:
     curve = tuning.curve
     if len(curve.classes) != 2:
         return Confusion(curve.confusion(k))

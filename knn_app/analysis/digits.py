@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from knn_app.analysis.features import covering
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
+from knn_app.memo import memo
 from knn_app.scene.datasets import Dataset, Points, Probe
 from knn_app.scene.ink import EXAMPLE, strokes_of
 from knn_app.scene.links import read_link
@@ -59,16 +59,16 @@ def rules_of(settings: Settings) -> Rules:
     return settings.rules._replace(standardize=False)
 
 
-def mistakes_at(settings: Settings, memo: Memo, progress: Progress) -> Mistakes:
+def mistakes_at(settings: Settings, progress: Progress) -> Mistakes:
     curve = memo(_curve, covering(settings.k), rules_of(settings), progress=progress)
     k = min(settings.k, len(curve.k))
     return Mistakes(k, np.flatnonzero(curve.cv_winners[:, k - 1] != curve.labels), curve)
 
 
-def read_digit(settings: Settings, memo: Memo, progress: Progress) -> Reading:
+def read_digit(settings: Settings, progress: Progress) -> Reading:
     voters, mistakes, row = digits().points, None, None
     if settings.wrong:
-        mistakes = mistakes_at(settings, memo, progress)
+        mistakes = mistakes_at(settings, progress)
         row = int(mistakes.rows[min(settings.wrong, len(mistakes.rows)) - 1])
         image = voters.features[row].reshape(8, 8)
         voters = memo(_other_folds, mistakes.curve, int(mistakes.curve.fold_of[row]))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.tuning import split_points
+from knn_app.memo import memo
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Points, Source
 from knn_app.scene.features import all_features, with_features
@@ -36,34 +36,32 @@ class Comparison(NamedTuple):
     better_error: float | None
 
 
-def compare_features(
-    source: Source, settings: Settings, suggest: bool, memo: Memo
-) -> Comparison | None:
+def compare_features(source: Source, settings: Settings, suggest: bool) -> Comparison | None:
     """None if there is nothing to compare."""
     every = memo(all_features, source)
     rows = affordable_rows(len(every), settings.p)
 
-    def points(name: str, columns: tuple[int, ...]) -> Points | None:
-        return memo.within(name)(_training_points, source, columns, settings.holdout)
+    def points(columns: tuple[int, ...]) -> Points | None:
+        return memo(_training_points, source, columns, settings.holdout)
 
-    def error(name: str, columns: tuple[int, ...]) -> float | None:
-        found = points(name, columns)
+    def error(columns: tuple[int, ...]) -> float | None:
+        found = points(columns)
         if not found:
             return None
-        curve = memo.within(name)(cv_errors, found, rows, covering(k), settings.rules)
+        curve = memo(cv_errors, found, rows, covering(k), settings.rules)
         return float(curve[k - 1]) if k <= len(curve) else None
 
     on_screen = tuple(column or 0 for column in source.choice[:2])
-    if len(every) <= 2 or not (shown := points("pair", on_screen)):
+    if len(every) <= 2 or not (shown := points(on_screen)):
         return None
     voters = min(len(shown), rows)
     k = min(settings.k, _LARGEST_K, voters - math.ceil(voters / 10))  # as far as the folds allow
-    pair = error("pair", on_screen) or 0.0
+    pair = error(on_screen) or 0.0
     some = source.features if source.features != every else ()
-    whole = points("every", every)
+    whole = points(every)
     found = memo(good_pair, whole) if suggest and whole else None
     better = found and (every[found[0]], every[found[1]])
-    better_error = error("better", better) if better else None
+    better_error = error(better) if better else None
     if better_error is None or better_error >= pair:
         better = better_error = None
     return Comparison(
@@ -71,8 +69,8 @@ def compare_features(
         len(every),
         rows if rows < len(shown) else None,
         pair,
-        error("every", every),
-        error("ticked", some) if some else None,
+        error(every),
+        error(some) if some else None,
         better,
         better_error,
     )

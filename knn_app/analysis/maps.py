@@ -1,17 +1,21 @@
 """Decision regions for a viewport, as sharp as time allows."""
 
-import time
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from knn_app import turns
+from knn_app.memo import memo
 from knn_app.scene.viewport import Viewport
 from knn_core import KNNClassifier, OverBudget, Regions, decision_regions
 from knn_core.arrays import Ints
 
 SHADES = 10
 _DRAG_SECONDS = 0.04  # what the regions may take while something is being dragged
+_GROWTH = 1.3  # the work grows a little faster than the length of the boundaries in pixels
+_CROWD = 4  # with so many frames waiting, a drag's regions get half of that, and so on
 _BUDGET = 60e6  # distances for one attempt at the regions: about a second
 
 
@@ -25,6 +29,7 @@ class RegionMap:
     viewport: Viewport
     density: float  # image pixels to a CSS pixel
     coarse: bool  # less sharp than the screen even at rest, to bound the work
+    seconds: float = 0  # that they took
 
     @cached_property
     def tied_share(self) -> float:
@@ -35,29 +40,33 @@ class Mapper:
     """Makes the maps of one figure, and learns from each how long the next will take."""
 
     def __init__(self) -> None:
-        self._map: RegionMap | None = None
-        self._mapped: object = None
-        self._is_draft = False
         self._seconds_when_sharp = 0.0
 
     def map(self, model: KNNClassifier, viewport: Viewport, shades: int, live: bool) -> RegionMap:
         """Sharp regions. Slow ones get fewer pixels, above all during a drag; each is exact."""
-        question = (model, viewport, shades)
-        if self._map and question == self._mapped and (live or not self._is_draft):
-            return self._map
-        # The work grows a little faster than the length of the boundaries in pixels.
-        slowness = self._seconds_when_sharp / _DRAG_SECONDS if live else 0
-        wanted = viewport.sharpest * max(0.2, max(1, slowness) ** (-1 / 1.3))
+        question, sharpest = (model, viewport, shades), viewport.sharpest
+        if live and not memo.knows(_mapped, *question, sharpest, False):
+            found = memo(_mapped, *question, sharpest * self._draft_scale(), True)
+        else:
+            found = memo(_mapped, *question, sharpest, False)
+        self._seconds_when_sharp = found.seconds * (sharpest / found.density) ** _GROWTH
+        return found
 
-        start = time.perf_counter()
-        regions, density = affordable_regions(model, viewport, wanted, shades, 6 if live else 1)
-        seconds = time.perf_counter() - start
+    def _draft_scale(self) -> float:
+        """One of a few steps, so that those who drag alike ask for the same maps."""
+        allowed = _DRAG_SECONDS / (1 + turns.current.get().others_waiting() / _CROWD)
+        steps = 2 * math.log2(max(1, self._seconds_when_sharp / allowed)) / _GROWTH
+        return float(2 ** (-min(round(steps), 5) / 2))
 
-        self._seconds_when_sharp = seconds * (viewport.sharpest / density) ** 1.3
-        self._mapped, self._is_draft = question, live and density < viewport.sharpest
-        coarse = density < wanted and not live
-        self._map = RegionMap(regions, model.classes_, shades, viewport, density, coarse)
-        return self._map
+
+def _mapped(
+    model: KNNClassifier, viewport: Viewport, shades: int, wanted: float, hurried: bool
+) -> RegionMap:
+    clock = turns.current.get().clock
+    start = clock()
+    regions, density = affordable_regions(model, viewport, wanted, shades, 6 if hurried else 1)
+    coarse = density < wanted and not hurried
+    return RegionMap(regions, model.classes_, shades, viewport, density, coarse, clock() - start)
 
 
 def affordable_regions(
@@ -67,6 +76,6 @@ def affordable_regions(
     while True:
         try:
             grid = viewport.pixel_centres(density)
-            return decision_regions(model, *grid, shades, _BUDGET / haste), density
+            return decision_regions(model, *grid, shades, _BUDGET / haste, turns.give_way), density
         except OverBudget:
             density /= 3

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_app.analysis.maps import SHADES, Mapper, RegionMap
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit, mistakes, scaling_of
 from knn_app.analysis.stepping import Partition, partition
+from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Viewport
@@ -34,7 +34,7 @@ class Results:
 
 
 def study(
-    scene: Scene, viewport: Viewport | None, live: bool, memo: Memo, progress: Progress
+    scene: Scene, viewport: Viewport | None, live: bool, mapper: Mapper, progress: Progress
 ) -> Results:
     points, settings = scene.points, scene.settings
     if not len(points):
@@ -43,7 +43,6 @@ def study(
     model = memo(fit, points, k, settings.rules)
     check = settings.mistakes or len(points) * (k + 50) <= _QUICK_COUNT
     shades = SHADES if settings.shading else 0
-    mapper = memo(Mapper)
     return Results(
         votes=tuple(model.explain(query) for query in scene.queries),
         spread=model.scaling_.spread,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_app.analysis.maps import affordable_regions
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.tuning import Split
+from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import Viewport
 from knn_app.settings import Rules
@@ -61,7 +61,6 @@ def scatter(
     rules: Rules,
     viewport: Viewport,
     draft: bool,
-    memo: Memo,
     progress: Progress,
 ) -> Scatter:
     models, labels, answers = [], [], []
@@ -76,14 +75,14 @@ def scatter(
         progress(len(models) / SAMPLES)
     posterior = memo(_posterior_in, split.population, viewport) if split.population else None
     in_picture = Spread(*variance_and_bias(np.array(answers), posterior))
-    return Scatter(labels, viewport, in_picture, _at_new_points(split, models, memo))
+    return Scatter(labels, viewport, in_picture, _at_new_points(split, models))
 
 
 def spread_of(split: Split, k: int, rules: Rules, viewport: Viewport) -> Spread:
     """The `spread` of a scatter, without its picture where that is not needed."""
     return (
-        _at_new_points(split, _models(split, k, rules), Memo())
-        or scatter(split, k, rules, viewport, False, Memo(), lambda done: None).spread
+        _at_new_points(split, _models(split, k, rules))
+        or scatter(split, k, rules, viewport, False, lambda done: None).spread
     )
 
 
@@ -102,7 +101,7 @@ def _models(split: Split, k: int, rules: Rules) -> Iterator[KNNClassifier]:
     return (fit(resample(split, number), k, rules) for number in range(SAMPLES))
 
 
-def _at_new_points(split: Split, models: Iterable[KNNClassifier], memo: Memo) -> Spread | None:
+def _at_new_points(split: Split, models: Iterable[KNNClassifier]) -> Spread | None:
     if not (split.population and split.test):
         return None
     places, posterior = memo(_new_points, split.population, split.test)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
+from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.settings import Rules, Settings
@@ -123,22 +123,22 @@ def is_near_the_lowest(error: float, curve: ErrorCurve, best_k: int) -> bool:
     return bool(error <= curve.cv_error[best_k - 1] + curve.cv_std_error[best_k - 1] + 1e-13)
 
 
-def split_of(scene: Scene, memo: Memo) -> Split:
+def split_of(scene: Scene) -> Split:
     return memo(split_points, scene.points, scene.population, scene.settings.holdout)
 
 
-def can_tune(scene: Scene, memo: Memo) -> bool:
-    return len(np.unique(split_of(scene, memo).train.y)) >= 2
+def can_tune(scene: Scene) -> bool:
+    return len(np.unique(split_of(scene).train.y)) >= 2
 
 
-def tune(scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> Tuning:
+def tune(scene: Scene, task: Callable[[str], Progress]) -> Tuning:
     """For a scene that `can_tune`. `task` reports each named piece of work."""
-    settings, split = scene.settings, split_of(scene, memo)
+    settings, split = scene.settings, split_of(scene)
     folds = folds_for(settings, len(split.train))
     curve = memo(curve_of, split, settings.rules, folds, progress=task("curve"))
     train_error, test_error = curve.train_error, None
     if len(curve.k) < split.top_k:
-        train_error = memo.within("train")(_errors_on, split.train, split, settings.rules)
+        train_error = memo(_errors_on, split.train, split, settings.rules)
     if settings.reveal and split.test:
         test_error = memo(_errors_on, split.test, split, settings.rules, progress=task("test"))
     return Tuning(split, settings.rules, folds, curve, train_error, test_error, settings.odd)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.regression import fit_numbers
 from knn_app.analysis.tuning import HELD_SHARE, MOST_REFITS, Split, Tuning, can_tune, split_of, tune
 from knn_app.exports.sklearn_rules import Comparison, compare
@@ -43,7 +42,7 @@ _templates = Environment(
 _templates.filters |= {"code": _code, "comment": _comment}
 
 
-def script(scene: Scene, library: str, memo: Memo, task: Callable[[str], Progress]) -> bytes:
+def script(scene: Scene, library: str, task: Callable[[str], Progress]) -> bytes:
     """For a scene that has points. `task` reports each named piece of work."""
     if scene.settings.regressing:
         return _regression_script(scene, library)
@@ -51,7 +50,7 @@ def script(scene: Scene, library: str, memo: Memo, task: Callable[[str], Progres
         scene = scene.with_setting("holdout", False)
     elif scene.probe:  # and there no point is set apart as the query
         scene = scene.with_probe(Probe(scene.query))
-    train = split_of(scene, memo).train
+    train = split_of(scene).train
     values = {
         "say": catalogue(scene.settings.lang),
         "rules": scene.settings.rules,
@@ -63,7 +62,7 @@ def script(scene: Scene, library: str, memo: Memo, task: Callable[[str], Progres
         "train": train,
     }
     if library == "sklearn":
-        values |= _SklearnScript(scene, memo, task).values
+        values |= _SklearnScript(scene, task).values
     return _templates.get_template(f"{library}.py.jinja").render(values).encode()
 
 
@@ -92,10 +91,10 @@ def _regression_script(scene: Scene, library: str) -> bytes:
 class _SklearnScript:
     """Which steps the scene allows, with a note wherever the page gives another answer."""
 
-    def __init__(self, scene: Scene, memo: Memo, task: Callable[[str], Progress]) -> None:
+    def __init__(self, scene: Scene, task: Callable[[str], Progress]) -> None:
         self._scene, self._rules = scene, scene.settings.rules
         self._say: Catalogue = catalogue(scene.settings.lang)
-        split = split_of(scene, memo)
+        split = split_of(scene)
         self._train, self._k = split.train, min(scene.settings.k, len(split.train))
         self._causes: set[str] = set()
         self._imports: list[str] = []
@@ -104,9 +103,7 @@ class _SklearnScript:
         notes = {"queries": self._queries(), "training": self._training()}
         too_slow = scene.settings.folds == "loo" and len(split.train) > MOST_REFITS
         folded = scene.with_setting("folds", "10") if too_slow else scene
-        notes["cv"] = self._cross_validation(
-            tune(folded, memo, task) if can_tune(scene, memo) else None
-        )
+        notes["cv"] = self._cross_validation(tune(folded, task) if can_tune(scene) else None)
         notes["cv"] += [self._say("script.ten_folds")] * (too_slow and bool(self._imports))
         notes["test"] = self._test(split)
         notes["model"] = self._model()

@@ -1,5 +1,7 @@
 """Points, error curves and predictions as CSV."""
 
+from itertools import compress
+
 from knn_app.analysis.predictions import Predictions
 from knn_app.analysis.tuning import Tuning
 from knn_app.files.unlabelled import SecondFile
@@ -34,7 +36,7 @@ def curve_csv(tuning: Tuning) -> bytes:
 def predictions_csv(second: SecondFile, found: Predictions, names: tuple[str, ...]) -> bytes:
     """Every row as it came, with its class. A row that could not be read gets none."""
     table = second.table
-    usable = (row.line for row, whole in zip(table.rows, found.rows.usable, strict=True) if whole)
+    usable = compress(table.rows.lines, found.rows.usable)
     labels = (guarded(names[label]) for label in found.points.y)
     outcomes = zip(labels, found.shares.tolist(), found.tied.astype(int).tolist(), strict=True)
     answers, width = dict(zip(usable, outcomes, strict=True)), len(table.names)

@@ -6,7 +6,6 @@ import numpy as np
 
 from knn_app.analysis import tuning
 from knn_app.analysis.maps import affordable_regions
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.projection import nearby
 from knn_app.analysis.regression import fit_numbers, predicted_line
@@ -49,7 +48,7 @@ def preview(scene: Scene, window: Window | None, dark: bool) -> str:
         for order in (1, -1):
             lines = [np.array([(at, 0), (at, _HIGH)])[:, ::order] + corner for at in walls]
             sketch.stroke(_path(lines), INK.faded(0.2), 1)
-    elif scene.settings.page == "curve" and tuning.can_tune(scene, Memo()):
+    elif scene.settings.page == "curve" and tuning.can_tune(scene):
         _curves(sketch, scene)
     elif len(scene.points):
         screen = Screen(_WIDE, _HIGH, margin=NO_MARGIN)
@@ -61,7 +60,7 @@ def preview(scene: Scene, window: Window | None, dark: bool) -> str:
 
 
 def _curves(sketch: _Sketch, scene: Scene) -> None:
-    curve = tuning.tune(scene, Memo(), lambda task: lambda done: None).curve
+    curve = tuning.tune(scene, lambda task: lambda done: None).curve
     across = np.interp(np.log(curve.k), np.log([1, curve.k[-1] + 1]), [12, _WIDE - 12])
     top = max(curve.cv_error.max(), curve.train_error.max()) or 1
     for name, errors in (("train", curve.train_error), ("cv", curve.cv_error)):

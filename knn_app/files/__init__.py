@@ -2,6 +2,7 @@
 
 grid        bytes to rows of text cells, by way of delimited, declared or workbook
 rows        what those three give
+packed      the same in little memory
 cells       text to numbers
 table       which rows are the title, the header and the data; summaries finds totals
 defaults    the rules for which columns are the label and the axes

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -133,7 +134,7 @@ def _points(
         x_name, y_name = _emptiest(table, given, columns)
         raise Problem("no_whole_row", x=x_name, y=y_name, label=label_name)
     usable, skipped = _usable_rows(table, given)
-    labels = [unguarded(table.rows[row].cells[label]) for row in np.flatnonzero(usable)]
+    labels = list(map(unguarded, compress(table.cells(label), usable)))
     if (count := len(set(labels))) > MAX_CLASSES:
         raise Problem("too_many_classes", column=label_name, found=count, limit=MAX_CLASSES)
     if max(map(len, labels)) > _LONGEST_LABEL:
@@ -182,7 +183,7 @@ def _usable_rows(table: Table, given: dict[int, Bools]) -> tuple[Bools, list[int
         raise Problem("too_many_rows", limit=MAX_POINTS)
     # Each lost row, with the first column that it lacks, or None if it has the wrong width.
     lost: list[tuple[Row, int | None]] = [(row, None) for row in table.misfits]
-    for row in np.flatnonzero(~usable):
+    for row in np.flatnonzero(~usable).tolist():
         lost.append((table.rows[row], next(column for column in given if not given[column][row])))
     _check_not_most(table, [each for each in lost if not _is_a_note(each[0])], int(usable.sum()))
     return usable, sorted(row.line for row in (*table.summaries, *(row for row, _ in lost)))

@@ -12,7 +12,6 @@ from itertools import islice
 import numpy as np
 
 from knn_app.files.cells import MISSING, is_word
-from knn_app.files.rows import sample
 from knn_app.files.table import LABEL_NAMES, Table
 from knn_app.settings import MAX_CLASSES
 
@@ -112,7 +111,7 @@ def _axis_doubts(table: Table, column: int, label: int | None, has_finer: bool) 
     is_coarse = len(values) <= 3 or (
         len(values) <= MAX_CLASSES and max(counts.values()) > 0.6 * rows
     )
-    some = {row.cells[column] for row in sample(table.rows)}
+    some = set(table.some_cells(column))
     return (
         *_grave_doubts(table, column),
         len(values) == 1 and rows > 2,
@@ -184,7 +183,7 @@ def _is_named_id(table: Table, column: int) -> bool:
 
 def _looks_like_an_id(table: Table, column: int) -> bool:
     """1, 2, 3, … anywhere; or long, unrounded, different numbers in a first column with no name."""
-    cells = [row.cells[column] for row in table.rows[:100] if row.cells[column]]
+    cells = list(filter(None, table.rows.column(column, slice(100))))
     if len(cells) < 3 or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
         return False
     numbers = np.array([int(cell) for cell in cells], dtype=np.int64)

@@ -1,14 +1,15 @@
 """Rows of text cells: what every format is first read into."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from knn_app.files.cells import as_quantity, is_number
 from knn_app.problems import Problem
 from knn_app.settings import MAX_POINTS
+from knn_app.turns import give_way
 
 MAX_BYTES = 10 * 2**20
 MAX_COLUMNS = 1000
@@ -49,7 +50,7 @@ class Grid:
 
 
 def limited(rows: Iterator[Row]) -> list[Row]:
-    kept = list(islice(rows, MAX_ROWS + 1))
+    kept = list(chain.from_iterable(gradually(islice(rows, MAX_ROWS + 1))))
     if len(kept) > MAX_ROWS:
         raise Problem("too_many_rows", limit=MAX_POINTS)
     if any(len(row.cells) > MAX_COLUMNS for row in kept):
@@ -57,8 +58,20 @@ def limited(rows: Iterator[Row]) -> list[Row]:
     return kept
 
 
-def sample(rows: list[Row]) -> list[Row]:
-    return rows[:: len(rows) // _SAMPLE + 1]
+def gradually(rows: Iterable[Row], few: int = 100) -> Iterator[list[Row]]:
+    """A few at a time. In between, a server gets on with other visitors' frames."""
+    remaining = iter(rows)
+    while some := list(islice(remaining, few)):
+        yield some
+        give_way()
+
+
+def sample(rows: Sequence[Row]) -> list[Row]:
+    return list(rows[spread_over(rows)])
+
+
+def spread_over(rows: Sequence[Row]) -> slice:
+    return slice(None, None, len(rows) // _SAMPLE + 1)
 
 
 def holds_numbers(cells: list[str]) -> bool:
@@ -87,6 +100,7 @@ def with_units(rows: list[Row]) -> list[Row]:
 
 
 def _usual_unit(cells: tuple[str, ...]) -> str | None:
+    give_way()
     units = Counter(quantity.unit for quantity in map(as_quantity, cells) if quantity)
     for unit, count in units.most_common(1):
         if count >= 0.75 * (units.total() + sum(map(is_number, cells))):

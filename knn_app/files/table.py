@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -22,12 +21,24 @@ from knn_app.files.cells import (
     value_of,
 )
 from knn_app.files.grid import LIKELY_PAGES, read_grid
-from knn_app.files.rows import Declared, Grid, Origin, Row, holds_numbers, sample, usual_width
+from knn_app.files.packed import PackedRows
+from knn_app.files.rows import (
+    Declared,
+    Grid,
+    Origin,
+    Row,
+    gradually,
+    holds_numbers,
+    sample,
+    spread_over,
+    usual_width,
+)
 from knn_app.files.summaries import summary_lines
 from knn_app.files.workbook import in_its_sheet
 from knn_app.files.writing import unguarded
 from knn_app.problems import Problem
 from knn_app.settings import MAX_CLASSES
+from knn_app.turns import give_way
 from knn_core.arrays import Floats
 
 LABEL_NAMES = re.compile(
@@ -43,39 +54,40 @@ _FROM_GAPS = re.compile("empty|no_(numbers|label|axes|whole_.*)|mostly_unreadabl
 class Table:
     names: list[str]  # all different; x1, x2, … where the file gives none
     header: list[str] | None  # as the file has it
-    rows: list[Row]  # each with a cell for every name
+    rows: PackedRows  # each with a cell for every name
     misfits: list[Row]  # with more or fewer cells
     summaries: list[Row]  # totals and the like
     separator: str | None
     declared: Declared | None
     origin: Origin
-    _values: dict[int, set[str]] = field(default_factory=dict, init=False)
-    _numbers: dict[int, Floats] = field(default_factory=dict, init=False)
+    numeric: list[int]  # the columns that hold mostly numbers
+    missing: set[str]  # what this file writes for a missing number; elsewhere, NA is just a name
+    _decimal_mark: str | None
+    _values: dict[int, set[str]] = field(default_factory=dict)
+    _numbers: dict[int, Floats] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
-        return [row.cells[column] for row in self.rows]
+        give_way()
+        return self.rows.column(column)
+
+    def some_cells(self, column: int) -> list[str]:
+        return self.rows.column(column, spread_over(self.rows))
 
     def values(self, column: int) -> set[str]:
         """The column's distinct values, or at least more than a label can have."""
         if column not in self._values:
-            for rows in (self.rows[:200], self.rows):
-                self._values[column] = {row.cells[column] for row in rows} - self.missing
-                if len(self._values[column]) > MAX_CLASSES:
-                    break
+            found = set(self.rows.column(column, slice(200))) - self.missing
+            few = len(found) <= MAX_CLASSES
+            self._values[column] = set(self.cells(column)) - self.missing if few else found
         return self._values[column]
 
     def unit(self, column: int) -> str:
         """What most of the column's numbers have after them, such as mm or %."""
-        cells = filter(is_number, (row.cells[column] for row in sample(self.rows)))
+        cells = filter(is_number, self.some_cells(column))
         return next((unit for unit, _ in Counter(map(unit_of, cells)).most_common(1)), "")
 
     def example(self, column: int) -> str:
         return next(filter(is_number, self.cells(column)), "")
-
-    @cached_property
-    def numeric(self) -> list[int]:
-        """The columns that hold mostly numbers."""
-        return _numeric_columns(self.rows)
 
     def numbers(self, column: int) -> Floats:
         """NaN where a cell is missing or unreadable."""
@@ -93,18 +105,6 @@ class Table:
         if not mark:
             mark = self._assumed_mark(column, [c for c in read if len({*read[c].values()}) > 1])
         return np.array([value_of(read[cell], mark) for cell in cells])
-
-    @cached_property
-    def missing(self) -> set[str]:
-        """What this file writes for a missing number. Anywhere else, NA is just a name."""
-        used = {row.cells[column] for row in self.rows for column in self.numeric}
-        used |= SPREADSHEET_ERRORS | ({"", "?"} if self.declared else {""})
-        return used & (MISSING - {"-", "."})  # + and - are classes
-
-    @cached_property
-    def _decimal_mark(self) -> str | None:
-        rows = sample(self.rows)
-        return decimal_mark(readings(row.cells[each]) for row in rows for each in self.numeric)
 
     def _assumed_mark(self, column: int, unclear: list[str]) -> str:
         """With nothing else to go by, is 1,234 about one or about a thousand?"""
@@ -127,27 +127,43 @@ def read_table(
     grid = read_grid(content, code_pages, encoding, sheet)
     with explained(grid.origin):
         header, rows, width = _layout(grid)
-    table = Table(
+    fitting = [row for row in rows if len(row.cells) == width]
+    numeric, mark = _kinds_of_cells(fitting)
+    lines = summary_lines(fitting, numeric, mark or ".")
+    data = [row for row in fitting if row.line not in lines]
+    numeric, mark = _kinds_of_cells(data) if lines else (numeric, mark)
+    return Table(
         names=_distinct(header or [""] * width),
         header=header,
-        rows=[row for row in rows if len(row.cells) == width],
+        rows=PackedRows(data, width),
         misfits=[row for row in rows if len(row.cells) != width],
-        summaries=[],
+        summaries=[row for row in fitting if row.line in lines],
         separator=grid.separator,
         declared=grid.declared,
         origin=grid.origin,
+        numeric=numeric,
+        missing=_missing_marks(data, numeric, bool(grid.declared)),
+        _decimal_mark=mark,
     )
-    if lines := summary_lines(table.rows, table.numeric, table._decimal_mark or "."):
-        summaries = [row for row in table.rows if row.line in lines]
-        return replace(
-            table, rows=[r for r in table.rows if r.line not in lines], summaries=summaries
-        )
-    return table
+
+
+def _kinds_of_cells(rows: list[Row]) -> tuple[list[int], str | None]:
+    """The numeric columns, and their decimal mark if it shows."""
+    numeric, some = _numeric_columns(rows), chain.from_iterable(gradually(sample(rows), 10))
+    return numeric, decimal_mark(readings(row.cells[each]) for row in some for each in numeric)
+
+
+def _missing_marks(rows: list[Row], numeric: list[int], declared: bool) -> set[str]:
+    used = {*SPREADSHEET_ERRORS, "", *(["?"] if declared else [])}
+    for some in gradually(rows):
+        gappy = (row.cells for row in some if not MISSING.isdisjoint(row.cells))
+        used |= MISSING.intersection(cells[column] for cells in gappy for column in numeric)
+    return used & (MISSING - {"-", "."})  # + and - are classes
 
 
 def unread_table(origin: Origin) -> Table:
     """Stands for a sheet that cannot be read, so that another can be chosen."""
-    return Table([], None, [], [], [], None, None, origin)
+    return Table([], None, PackedRows([], 1), [], [], None, None, origin, [], set(), None)
 
 
 @contextmanager
@@ -244,6 +260,7 @@ def _is_header_with_numbers(cells: list[str], numeric: list[int], below: list[Ro
 def _numeric_columns(rows: list[Row]) -> list[int]:
     found = []
     for column, cells in enumerate(zip(*(row.cells for row in sample(rows)), strict=True)):
+        give_way()
         given = [cell for cell in cells if cell not in MISSING]
         if 2 * sum(map(is_number, given)) > len(given):
             found.append(column)

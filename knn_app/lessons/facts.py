@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_app.analysis import costs, tuning
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit, mistakes, scaling_of
 from knn_app.analysis.playground import spread_ratio
 from knn_app.analysis.resampling import Spread, spread_of
@@ -85,7 +84,7 @@ class Asked:
         return float(minkowski(ends[0], ends[1], p))
 
     def tuned(self) -> tuning.Tuning:
-        return tuning.tune(self.scene.with_setting("reveal", 1), Memo(), lambda task: unwatched)
+        return tuning.tune(self.scene.with_setting("reveal", 1), lambda task: unwatched)
 
     def steps(self, action: str) -> list[Step]:
         parts = partition(self.plane(), self.settings.standardize)
@@ -103,13 +102,13 @@ def _train_error(asked: Asked) -> float:
     """As the page counts it: only those on choosing k hold points out."""
     settings, train = asked.settings, asked.points
     if settings.page in CHAPTERS["choosing"]:
-        train = tuning.split_of(asked.scene, Memo()).train
+        train = tuning.split_of(asked.scene).train
     return len(mistakes(fit(train, settings.k, settings.rules), train)) / len(train)
 
 
 def _cv_error(asked: Asked) -> float:
     """Of one k, so that it is quick enough to follow a drawing."""
-    settings, train = asked.settings, tuning.split_of(asked.scene, Memo()).train
+    settings, train = asked.settings, tuning.split_of(asked.scene).train
     k, folds = settings.k, tuning.folds_for(settings, len(train))
     curve = error_curve(
         train.features, train.y, k, folds=tuning.as_folds(folds), **settings.rules._asdict()
@@ -153,7 +152,7 @@ def _lowest_test_error(asked: Asked) -> float:
 
 
 def _spread(asked: Asked) -> Spread:
-    split = tuning.split_of(asked.scene, Memo())
+    split = tuning.split_of(asked.scene)
     return spread_of(split, asked.settings.k, asked.settings.rules, asked.viewport())
 
 
@@ -200,7 +199,7 @@ IN_THE_PLANE = {
     "best_k": Fact("count", lambda asked: asked.tuned().best_k),
     "test_error": Fact("rate", lambda asked: _test_errors(asked)[asked.settings.k - 1]),
     "lowest_test_error": Fact("rate", _lowest_test_error),
-    "test_size": Fact("count", lambda asked: len(tuning.split_of(asked.scene, Memo()).test or ())),
+    "test_size": Fact("count", lambda asked: len(tuning.split_of(asked.scene).test or ())),
     "bayes_error": Fact("rate", lambda asked: asked.tuned().bayes_error),
     "variance": Fact("rate", lambda asked: _spread(asked).variance),
     "bias": Fact("rate", lambda asked: _spread(asked).bias),

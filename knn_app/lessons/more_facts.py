@@ -4,7 +4,6 @@ import numpy as np
 
 from knn_app.analysis import curse, digits, regression
 from knn_app.analysis.features import Comparison, compare_features, covering, cv_errors
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.projection import nearby
 from knn_app.lessons.facts import IN_THE_PLANE, Asked, Fact, unwatched
 from knn_core.selection.regression import ErrorParts
@@ -12,7 +11,7 @@ from knn_core.selection.regression import ErrorParts
 
 def _compared(asked: Asked) -> Comparison:
     source = asked.scene.dataset.source
-    if not (found := source and compare_features(source, asked.settings, False, Memo())):
+    if not (found := source and compare_features(source, asked.settings, False)):
         raise ValueError("it needs a table with more than two features")
     return found
 
@@ -29,7 +28,7 @@ def _noisy_ratio(asked: Asked) -> float | None:
 
 
 def _reading(asked: Asked) -> digits.Reading:
-    return digits.read_digit(asked.settings, Memo(), unwatched)
+    return digits.read_digit(asked.settings, unwatched)
 
 
 def _digit_votes(asked: Asked) -> int:
@@ -38,7 +37,7 @@ def _digit_votes(asked: Asked) -> int:
 
 
 def _digit_error(asked: Asked) -> float:
-    wrong = digits.mistakes_at(asked.settings, Memo(), unwatched).rows
+    wrong = digits.mistakes_at(asked.settings, unwatched).rows
     return len(wrong) / len(digits.digits().points)
 
 

@@ -8,8 +8,6 @@ import numpy as np
 
 from knn_app.analysis.limits import limits
 from knn_app.analysis.luck import misses
-from knn_app.analysis.maps import Mapper
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.resampling import Scatter, bayes_boundary
 from knn_app.analysis.tuning import Tuning, can_tune, rounded_down, split_of, tune
@@ -18,6 +16,7 @@ from knn_app.figures import overlays
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import boundaries_image, region_image
 from knn_app.figures.style import marker_size
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import AXES, Margin, Viewport
@@ -42,14 +41,14 @@ class Panel:
 
 
 def lowest_on(frame: Frame, tuning: Tuning) -> Lowest:
-    return frame.memo(lowest_of, tuning.curve, tuning.split.train, (tuning.rules,), tuning.odd)
+    return memo(lowest_of, tuning.curve, tuning.split.train, (tuning.rules,), tuning.odd)
 
 
 def draw_panel(frame: Frame, panel: Panel) -> None:
     viewport = frame.view.viewport(panel.name, panel.margin)
     if not viewport:
         return
-    memo, population = frame.memo.within(panel.name), frame.scene.population
+    population = frame.scene.population
     size = marker_size(len(frame.scene.points), viewport.screen.magnification)
     images, shapes = [], []
     if panel.others:
@@ -59,11 +58,12 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
         shapes += overlays.mistake_rings(panel.train, wrong, size, viewport.pixel)
     else:
         model = memo(fit, panel.train, panel.k, frame.settings.rules)
-        images.append(memo(region_image, memo(Mapper).map(model, viewport, 0, frame.view.live)))
+        regions = frame.mapper(panel.name).map(model, viewport, 0, frame.view.live)
+        images.append(memo(region_image, regions))
     if panel.held_out and panel.missed is not None:
         shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and frame.settings.bayes:
-        shapes += memo(_bayes_lines, population, viewport, shared=frame.memo)
+        shapes += memo(_bayes_lines, population, viewport)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
     frame.draw(
@@ -72,22 +72,21 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
 
 
 def _wrong_at(frame: Frame, k: int) -> Ints:
-    curve = tune(frame.scene, frame.memo, frame.task).curve
+    curve = tune(frame.scene, frame.task).curve
     return np.flatnonzero(misses(curve, k) if k <= len(curve.k) else [])
 
 
-def _bayes_lines(population: Population, viewport: Viewport, shared: Memo) -> list[overlays.Shape]:
-    """Panels of one size share the work."""
-    return overlays.bayes_lines(shared(bayes_boundary, population, viewport))
+def _bayes_lines(population: Population, viewport: Viewport) -> list[overlays.Shape]:
+    return overlays.bayes_lines(bayes_boundary(population, viewport))
 
 
 def compose_with(page: Callable[[Frame, Tuning, int], Values], frame: Frame) -> None:
-    split = split_of(frame.scene, frame.memo)
+    split = split_of(frame.scene)
     frame.training_points = n = len(split.train)
-    if not can_tune(frame.scene, frame.memo):
+    if not can_tune(frame.scene):
         frame.write_hint(frame.say("curve.one_class" if n else "curve.empty"))
         return
-    tuning = tune(frame.scene, frame.memo, frame.task)
+    tuning = tune(frame.scene, frame.task)
     k, top = (rounded_down(each, tuning.odd) for each in (min(frame.settings.k, n), n))
     values = {"tuning": tuning, "k": k, "errors": tuning.at(k), "next_k": _next_in_sweep(k, top)}
     notes = wording.notes(limits(frame.scene, tuning, k), frame.scene, tuning, frame.say)

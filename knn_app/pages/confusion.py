@@ -18,7 +18,7 @@ def compose(frame: Frame) -> None:
 
 def _confusion(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, say, split, k = frame.settings, frame.say, tuning.split, tuning.validated(k)
-    found = confusion_at(tuning, k, settings, frame.memo, frame.task("curve"))
+    found = confusion_at(tuning, k, settings, frame.task("curve"))
     classes = tuning.curve.classes.tolist()
     titles = [class_titles(frame.scene, say)[label] for label in classes]
     if found.positive is None or found.shares is None:

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from knn_app.analysis.maps import Mapper
 from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
 from knn_app.figures.plane import plane_figure, point_traces
@@ -12,6 +11,7 @@ from knn_app.figures.regions import region_image
 from knn_app.figures.style import marker_size
 from knn_app.files.columns import open_candidates
 from knn_app.files.grid import ENCODINGS
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.pages.offer import offer
 from knn_app.problems import Problem
@@ -24,7 +24,7 @@ _LISTED_LINES = 200
 
 
 def compose(frame: Frame) -> None:
-    scene, workspace, memo, settings = frame.scene, frame.workspace, frame.memo, frame.settings
+    scene, workspace, settings = frame.scene, frame.workspace, frame.settings
     tables = workspace.tables
     model = memo(fit, scene.points, settings.k, settings.rules) if len(scene.points) else None
     predicted, second, trouble = None, None, None
@@ -58,12 +58,12 @@ def compose(frame: Frame) -> None:
 
 
 def _draw(frame: Frame, model: KNNClassifier | None, predicted: Points | None) -> None:
-    points, memo = frame.scene.points, frame.memo
+    points = frame.scene.points
     if viewport := frame.view.viewport("data"):
         size = marker_size(len(points) + len(predicted or ()), viewport.screen.magnification)
         traces = memo(point_traces, points, size, 0.45 if predicted else 1, predicted)
         flat = None if points.projected else model
-        regions = memo(Mapper).map(flat, viewport, 0, frame.view.live) if flat else None
+        regions = frame.mapper("data").map(flat, viewport, 0, frame.view.live) if flat else None
         images = [memo(region_image, regions)] if regions else []
         figure = plane_figure(viewport, frame.axis_titles, traces, images, [])
         frame.draw("data", figure, k=frame.settings.k)

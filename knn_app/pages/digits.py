@@ -14,7 +14,7 @@ _LISTED_IMAGES = 19  # and the last
 
 def compose(frame: Frame) -> None:
     settings, dark = frame.settings, frame.view.dark
-    reading = read_digit(settings, frame.memo, frame.task("curve"))
+    reading = read_digit(settings, frame.task("curve"))
     vote, frame.training_points = reading.vote, len(digits().points)
     if screen := frame.view.screen("digits"):
         shown = None if reading.row is None else digits().points.features[reading.row].reshape(8, 8)

@@ -5,7 +5,6 @@ import copy
 from collections.abc import Callable
 from typing import Any
 
-from knn_app.analysis.memo import Memo
 from knn_app.analysis.models import fit
 from knn_app.analysis.predictions import predict_table
 from knn_app.analysis.regression import errors_of
@@ -16,7 +15,8 @@ from knn_app.exercises.topics import from_scene
 from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
 from knn_app.exports.scripts import LIBRARIES, script
-from knn_app.pages.frame import Frame
+from knn_app.memo import memo
+from knn_app.pages.frame import Carried, Frame
 from knn_app.pages.worksheets import sheets
 from knn_app.problems import Problem
 from knn_app.scene.pen import Edit
@@ -45,7 +45,7 @@ def offered(frame: Frame) -> list[str]:
     scene = frame.scene
     if PAGES[frame.settings.page].own_data or not len(scene.points):
         return ["scene"]
-    has_curve = len(scene.points) > 1 if frame.settings.regressing else can_tune(scene, frame.memo)
+    has_curve = len(scene.points) > 1 if frame.settings.regressing else can_tune(scene)
     by_hand = ["question", "solution"] if from_scene(scene, frame.say) else []
     return ["scene", "points", *["curve"] * has_curve, *LIBRARIES, *by_hand]
 
@@ -73,7 +73,7 @@ def _sheet(wanted: Edit, frame: Frame) -> tuple[str, bytes]:
 
 
 def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
-    scene, memo, table = frame.scene, frame.memo, frame.workspace.tables.unlabelled
+    scene, table = frame.scene, frame.workspace.tables.unlabelled
     if kind == "scene":
         return "knn-scene.json", write_scene(scene)
     if kind == "entry" and (code := entry_code(frame.workspace)):
@@ -83,7 +83,7 @@ def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
     if kind == "curve" and kind in offered(frame):
         return "knn-errors.csv", _curve(frame)
     if kind in LIBRARIES and kind in offered(frame):
-        return f"knn_with_{kind}.py", script(scene, str(kind), memo, frame.task)
+        return f"knn_with_{kind}.py", script(scene, str(kind), frame.task)
     if kind == "predictions" and table and len(scene.points):
         model = memo(fit, scene.points, frame.settings.k, frame.settings.rules)
         found = memo(predict_table, model, table, scene.dataset, progress=frame.task("classify"))
@@ -95,9 +95,9 @@ def _file(kind: object, frame: Frame) -> tuple[str, bytes]:
 
 def _curve(frame: Frame) -> bytes:
     if not frame.settings.regressing:
-        return tables.curve_csv(tune(frame.scene, frame.memo, frame.task))
+        return tables.curve_csv(tune(frame.scene, frame.task))
     question = frame.scene.points, frame.settings.weights
-    errors = frame.memo(errors_of, *question, progress=frame.task("curve"))
+    errors = memo(errors_of, *question, progress=frame.task("curve"))
     return tables.squared_errors_csv(errors.curve)
 
 
@@ -105,7 +105,7 @@ def _large(name: str, frame: Frame, compose: Callable[[Frame], None]) -> dict[st
     """The figure drawn again at a slide's size, whatever the size of this screen."""
     workspace = copy.copy(frame.workspace)
     workspace.view = View(workspace.view.window, {name: SLIDE})
-    again = Frame(workspace, Memo(), frame.report)
+    again = Frame(workspace, Carried(), frame.report)
     compose(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
     figure = {"data": again.parts[f"{name}.data"], "layout": layout}

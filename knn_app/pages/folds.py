@@ -2,6 +2,7 @@
 
 from knn_app.analysis.folds import Folds, leave_out, missed_in
 from knn_app.analysis.tuning import Tuning
+from knn_app.memo import memo
 from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
 from knn_app.wording import choosing as wording
@@ -18,7 +19,7 @@ def _folds(frame: Frame, tuning: Tuning, k: int) -> Values:
     folds = Folds.at(curve, k)
     count, errors = len(folds.sizes), folds.missed / folds.sizes
     fold = min(frame.settings.fold, count) - 1
-    voters, held = frame.memo(leave_out, tuning.split.train, curve, fold)
+    voters, held = memo(leave_out, tuning.split.train, curve, fold)
     missed = missed_in(curve, k, fold)
     draw_panel(frame, Panel("folds", voters, k, held, missed=missed))
     first = fold - fold % _LISTED_FOLDS

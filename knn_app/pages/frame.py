@@ -1,13 +1,14 @@
 """One frame in the making: a page writes its HTML and draws its figures here."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from knn_app.analysis.memo import Memo
+from knn_app.analysis.maps import Mapper
 from knn_app.figures.base import Figure
 from knn_app.figures.colours import CURVES, DIFFERENCES, FITS, METHODS, PARTS, STATES, in_theme
 from knn_app.figures.marks import Placed, marked
@@ -15,6 +16,7 @@ from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import LOOKS, marker_size
 from knn_app.lessons.marks import still_fit
 from knn_app.lessons.staged import Staged
+from knn_app.memo import memo
 from knn_app.scene.viewport import Viewport, Window
 from knn_app.session.workspace import Workspace
 from knn_app.settings import CHAPTERS, LANGUAGES, PAGES
@@ -23,6 +25,9 @@ from knn_app.wording.arithmetic import arithmetic
 from knn_app.wording.terms import find_terms
 from knn_app.wording.vote import axis_titles, class_names, class_titles, column_title
 from knn_core.selection import Progress
+
+if TYPE_CHECKING:
+    from knn_app.analysis.features import Comparison
 
 Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
 
@@ -56,9 +61,17 @@ def _colours(dark: bool) -> dict[str, Any]:
     return {name: in_theme(table, dark) for name, table in tables.items()}
 
 
+@dataclass
+class Carried:
+    """What a visitor's frame leaves for their next one."""
+
+    mappers: dict[str, Mapper] = field(default_factory=dict)  # by figure
+    comparison: "Comparison | None" = None
+
+
 class Frame:
-    def __init__(self, workspace: Workspace, memo: Memo, report: Report) -> None:
-        self.workspace, self.memo, self.report = workspace, memo, report
+    def __init__(self, workspace: Workspace, carried: Carried, report: Report) -> None:
+        self.workspace, self.carried, self.report = workspace, carried, report
         self.scene, self.settings = workspace.scene, workspace.scene.settings
         self.view = workspace.view
         self.say = catalogue(self.settings.lang)
@@ -70,6 +83,9 @@ class Frame:
         self.parts: dict[str, Any] = {}
         self.figures: list[str] = []
         self.regions_k: dict[str, int | None] = {}  # by figure
+
+    def mapper(self, figure: str) -> Mapper:
+        return self.carried.mappers.setdefault(figure, Mapper())
 
     def task(self, name: str) -> Progress:
         return partial(self.report, self.say(f"task.{name}"))
@@ -87,7 +103,7 @@ class Frame:
             magnification = self.view.screens[name].magnification
             figure = figure | {"layout": marked(figure["layout"], marks, magnification)}
         pieces = {"targets": {}, "images": figure["layout"].pop("images", [])} | figure
-        pieces["data"] = self.memo.within(name)(in_theme, figure["data"], self.view.dark)
+        pieces["data"] = memo(in_theme, figure["data"], self.view.dark)
         pieces["layout"] = in_theme(figure["layout"], self.view.dark)
         if movable:
             fitted = Viewport(Window.around(self.scene), movable.screen).unit
@@ -106,7 +122,7 @@ class Frame:
         place = self.workspace.place
         if not (place and place.marks and still_fit(place.staged.scene, self.scene)):
             return []
-        now = self.memo.within(name)(Staged, self.scene.with_setting("k", k or self.settings.k))
+        now = memo(Staged, self.scene.with_setting("k", k or self.settings.k))
         placed = (mark.placed(now, self.settings.lang, self.say) for mark in place.marks)
         return [mark for mark in placed if mark]
 

@@ -6,11 +6,10 @@ from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
-from knn_app.analysis.memo import Memos
 from knn_app.files.grid import MAX_BYTES
 from knn_app.pages import lesson_card, panels, sharing
 from knn_app.pages.downloads import download
-from knn_app.pages.frame import Frame, Report
+from knn_app.pages.frame import Carried, Frame, Report
 from knn_app.pages.sidebar import sidebar
 from knn_app.problems import Problem
 from knn_app.scene.links import Fault
@@ -21,15 +20,13 @@ from knn_app.settings import PAGES
 from knn_app.text import glossary
 from knn_app.wording.notices import notices
 
-_memos = Memos(most=80, seconds=300)
-
 
 class FrameMaker:
     """Makes one visitor's frames."""
 
     def __init__(self, addresses: sharing.FindAddresses = sharing.only_its_own) -> None:
         self._addresses = addresses
-        self._visitor = object()
+        self._carried = Carried()
         self._at_rest: dict[str, Any] = {}  # parts that wait for the end of a drag
         self._download: dict[str, Any] = {}
         self._downloaded: object = None
@@ -38,7 +35,7 @@ class FrameMaker:
     def make(
         self, workspace: Workspace, report: Report = lambda task, done: None
     ) -> dict[str, Any]:
-        frame = Frame(workspace, _memos.take(self._visitor), report)
+        frame = Frame(workspace, self._carried, report)
         compose = import_module(f"knn_app.pages.{frame.settings.page}").compose
         compose(frame)
         if workspace.at_rest:

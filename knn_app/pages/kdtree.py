@@ -9,6 +9,7 @@ from knn_app.analysis.stepping import Moment, Partition, partition
 from knn_app.figures import cells, overlays
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import marker_size
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.scene.viewport import Viewport
 from knn_core import Node
@@ -21,7 +22,7 @@ def compose_with(page: Callable[[Frame, Partition], None], frame: Frame) -> None
     if frame.needs_the_plane():
         return
     if len(frame.scene.points):
-        page(frame, frame.memo(partition, frame.scene.points, frame.settings.standardize))
+        page(frame, memo(partition, frame.scene.points, frame.settings.standardize))
     else:
         frame.write_hint(frame.say("tree.empty"))
 
@@ -42,9 +43,9 @@ def draw_plane(
     moment = replace(moment, pointed=parts.pointed_at(frame.view.pointer, pointable, viewport))
     size = marker_size(len(parts.points), viewport.screen.magnification)
     shapes = cells.splits(parts, split, viewport) + cells.highlights(parts, moment, size, viewport)
-    traces = frame.memo(point_traces, parts.points, size)
+    traces = memo(point_traces, parts.points, size)
     drawn = plane_figure(viewport, frame.axis_titles, traces, [], shapes + more(viewport, size))
-    drawn["layout"]["annotations"] = frame.memo(overlays.coordinate_labels, parts.points, size)
+    drawn["layout"]["annotations"] = memo(overlays.coordinate_labels, parts.points, size)
     frame.draw(name, drawn | {"targets": {"anywhere": True}}, movable=viewport)
     return moment
 

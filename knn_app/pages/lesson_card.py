@@ -4,6 +4,7 @@ from functools import partial
 
 from knn_app.lessons.lesson import Claim, Lesson
 from knn_app.lessons.staged import Staged, Text
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 
 
@@ -42,7 +43,7 @@ def heading(text: Text, lesson: Lesson, frame: Frame) -> str:
 
 def _scored(goals: list[Claim], frame: Frame) -> list[tuple[str, bool]]:
     """Each goal's words with the student's own figures, and whether it is met."""
-    now = frame.memo(Staged, frame.scene)
+    now = memo(Staged, frame.scene)
     return [
         (now.tell(goal.text, frame.settings.lang, frame.say), now.holds(goal.when))
         for goal in goals

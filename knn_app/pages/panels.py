@@ -62,7 +62,7 @@ def _picture(lesson: Lesson, dark: bool) -> str:
 
 def _share(frame: Frame, addresses: sharing.FindAddresses) -> dict[str, Any]:
     return {
-        "share": sharing.share(frame.workspace, frame.memo, addresses),
+        "share": sharing.share(frame.workspace, addresses),
         "figures": frame.figures,
         "files": downloads.offered(frame),
     }

@@ -11,6 +11,7 @@ from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.regions import region_image
 from knn_app.figures.style import marker_size
 from knn_app.figures.voronoi import voronoi_image
+from knn_app.memo import memo
 from knn_app.pages import projection
 from knn_app.pages.frame import Frame
 from knn_app.pages.offer import offer
@@ -25,7 +26,8 @@ def compose(frame: Frame) -> None:
         projection.compose(frame)
         return
     scene, workspace, viewport = frame.scene, frame.workspace, frame.view.viewport("playground")
-    results = study(scene, viewport, workspace.view.live, frame.memo, frame.task("mistakes"))
+    mapper = frame.mapper("playground")
+    results = study(scene, viewport, workspace.view.live, mapper, frame.task("mistakes"))
     if viewport:
         frame.draw(
             "playground", _figure(frame, results, viewport), movable=viewport, k=frame.settings.k
@@ -46,7 +48,7 @@ def compose(frame: Frame) -> None:
 
 def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     """A part that has not changed is the same object as in the last frame."""
-    scene, settings, memo = frame.scene, frame.settings, frame.memo
+    scene, settings = frame.scene, frame.settings
     size, shapes = marker_size(_crowd(frame), viewport.screen.magnification), []
     if frame.view.snap:
         shapes += memo(overlays.whole_number_grid, viewport)
@@ -94,8 +96,8 @@ def _crowd(frame: Frame) -> int:
 def _cells(frame: Frame, viewport: Viewport) -> Voronoi:
     """Dragging k or the query moves no wall, so the sharp cells then stay."""
     question = frame.scene.points, frame.settings.p, frame.settings.standardize, viewport
-    drafts = frame.view.live and not frame.memo.knows(voronoi, *question, False)
-    return frame.memo(voronoi, *question, drafts)
+    drafts = frame.view.live and not memo.knows(voronoi, *question, False)
+    return memo(voronoi, *question, drafts)
 
 
 def _splits(parts: Partition, viewport: Viewport) -> list[overlays.Shape]:

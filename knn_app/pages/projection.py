@@ -9,6 +9,7 @@ from knn_app.figures import overlays
 from knn_app.figures.colours import INK
 from knn_app.figures.plane import plane_figure, point_traces
 from knn_app.figures.style import marker_size
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.pages.offer import offer
 from knn_app.pages.vote import tell_vote
@@ -19,7 +20,7 @@ _LISTED_SHARES, _MOST_RINGS = 5, 200
 
 
 def compose(frame: Frame) -> None:
-    scene, found = frame.scene, frame.memo(nearby, frame.scene)
+    scene, found = frame.scene, memo(nearby, frame.scene)
     if viewport := frame.view.viewport("playground"):
         _draw(frame, found, viewport)
     frame.write(
@@ -44,7 +45,7 @@ def _draw(frame: Frame, found: Nearby, viewport: Viewport) -> None:
         )
     winner = found.vote.winner if scene.settings.circle else None
     shapes.append(overlays.star(query, winner, size, active=True))
-    traces = frame.memo(point_traces, scene.points, size, 0.75)
+    traces = memo(point_traces, scene.points, size, 0.75)
     drawn = plane_figure(viewport, frame.axis_titles, traces, [], shapes)
     frame.draw("playground", drawn, movable=viewport, k=scene.settings.k)
 

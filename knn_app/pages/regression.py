@@ -15,6 +15,7 @@ from knn_app.figures.regression import (
     parts_figure,
 )
 from knn_app.figures.style import marker_size
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.scene.viewport import Viewport
 from knn_app.wording import regression as wording
@@ -24,7 +25,7 @@ from knn_core.regressor import least_squares
 
 
 def compose(frame: Frame) -> None:
-    scene, settings, memo = frame.scene, frame.settings, frame.memo
+    scene, settings = frame.scene, frame.settings
     points, x, weighted = scene.points, scene.query[0], settings.weights == "distance"
     model = memo(regression.fit_numbers, points, settings.k, settings.weights) if points else None
     average = model.explain([x]) if model else None
@@ -50,7 +51,7 @@ def compose(frame: Frame) -> None:
 def _draw(
     frame: Frame, model: KNNRegressor | None, average: Average | None, viewport: Viewport
 ) -> None:
-    scene, settings, memo = frame.scene, frame.settings, frame.memo
+    scene, settings = frame.scene, frame.settings
     points, function, (left, right) = scene.points, scene.function, viewport.corners[:, 0].tolist()
     size, shapes = marker_size(len(points), viewport.screen.magnification), []
     if average and settings.circle:
@@ -79,7 +80,7 @@ def _error_chart(frame: Frame, k: int) -> dict[str, Any]:
     points, weights = frame.scene.points, frame.settings.weights
     if len(points) < 2:
         return {"caption": frame.say("regression.too_few")}
-    errors = frame.memo(regression.errors_of, points, weights, progress=frame.task("curve"))
+    errors = memo(regression.errors_of, points, weights, progress=frame.task("curve"))
     if screen := frame.view.screen("squared", CHART_MARGIN):
         frame.draw("squared", error_figure(errors, k, screen, frame.say))
     caption = wording.on_the_curve(errors, k, frame.say)
@@ -89,7 +90,7 @@ def _error_chart(frame: Frame, k: int) -> dict[str, Any]:
 def _parts_chart(frame: Frame, k: int) -> dict[str, Any]:
     if not (function := frame.scene.function):
         return {"caption": frame.say("regression.no_truth")}
-    parts = frame.memo(regression.parts_of, frame.scene.points, function, frame.settings.weights)
+    parts = memo(regression.parts_of, frame.scene.points, function, frame.settings.weights)
     if screen := frame.view.screen("parts", CHART_MARGIN):
         frame.draw("parts", parts_figure(parts, k, screen, frame.say))
     k = min(k, len(parts.variance))

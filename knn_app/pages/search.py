@@ -6,6 +6,7 @@ from knn_app.analysis.models import fit
 from knn_app.analysis.stepping import Moment, Partition, Search, search
 from knn_app.figures import cells, overlays
 from knn_app.figures.diagram import diagram_figure, unfold
+from knn_app.memo import memo
 from knn_app.pages.frame import Frame
 from knn_app.pages.kdtree import FAINT_SPLITS, compose_with, draw_plane, paths
 from knn_app.pages.listing import Line, excerpt
@@ -24,7 +25,7 @@ def compose(frame: Frame) -> None:
 
 
 def _search(frame: Frame, parts: Partition) -> None:
-    scene, settings, memo = frame.scene, frame.settings, frame.memo
+    scene, settings = frame.scene, frame.settings
     query, k = scene.queries[scene.active], min(settings.k, len(scene.points))
     found = memo(search, parts, query, k, settings.p)
     top = len(found.steps) + 1  # the last step is the vote

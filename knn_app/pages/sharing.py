@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from knn_app.analysis.memo import Memo
+from knn_app.memo import memo
 from knn_app.scene.links import LEFT_OUT, MAX_LINK, PRIVATE, Link, write_link
 from knn_app.scene.scene import Scene
 from knn_app.session.edits import ChooseAddress
@@ -43,7 +43,7 @@ def address(workspace: Workspace) -> str:
     return link if len(link) <= MAX_LINK else str(Link(write_link(scene, lang), LEFT_OUT))
 
 
-def share(workspace: Workspace, memo: Memo, addresses: FindAddresses) -> dict[str, Any]:
+def share(workspace: Workspace, addresses: FindAddresses) -> dict[str, Any]:
     """The link opens the student's view, also while the lecturer is presenting."""
     scene, view = _for_students(workspace), workspace.view
     if scene.dataset.private and not view.panel.rows:

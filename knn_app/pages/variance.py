@@ -3,6 +3,7 @@
 from knn_app.analysis.resampling import SAMPLES, Scatter, resample, scatter
 from knn_app.analysis.tuning import Tuning
 from knn_app.figures.plane import TITLES_ONLY
+from knn_app.memo import memo
 from knn_app.pages.choosing import Panel, Values, compose_with, draw_panel
 from knn_app.pages.frame import Frame
 from knn_app.wording import choosing as wording
@@ -15,14 +16,14 @@ def compose(frame: Frame) -> None:
 
 def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split = frame.settings, tuning.split
-    sample = frame.memo(resample, split, settings.sample)
+    sample = memo(resample, split, settings.sample)
     panels: dict[str, tuple[int, Scatter | None]] = {}
     for name, each in tuning.three_ks(k).items():
         figure, others = f"variance-{name}", None
         if viewport := frame.view.viewport(figure, TITLES_ONLY):
             question = split, each, settings.rules, viewport, frame.view.live and each == k
-            memo = frame.memo.within(figure)
-            others = memo(scatter, *question, memo=memo, progress=frame.task("samples"))
+
+            others = memo(scatter, *question, progress=frame.task("samples"))
         overlay = others if settings.overlay else None
         draw_panel(frame, Panel(figure, sample, each, margin=TITLES_ONLY, others=overlay))
         panels[name] = each, others

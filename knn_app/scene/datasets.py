@@ -1,14 +1,16 @@
 """The data that a visitor can pick, or bring."""
 
+import hashlib
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knn_app.files.columns import ChosenColumns, Column, Features, pick_numbers, pick_points
 from knn_app.files.table import Table
+from knn_app.memo import memo
 from knn_app.scene.packaged import PACKAGED, packaged_table
 from knn_app.settings import MAX_CLASSES, MEASURED, Settings
 from knn_core import SHAPES, Population, make_population
@@ -38,6 +40,14 @@ class Points:
 
     def __getitem__(self, rows: Ints | Bools) -> "Points":
         return Points(self.X[rows], self.y[rows], None if self.full is None else self.full[rows])
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for equal points, whoever holds them, so that they can share their answers."""
+        content = hashlib.blake2b(repr((self.features.shape, self.y.dtype, self.X.dtype)).encode())
+        for part in (self.X, self.y, *([] if self.full is None else [self.full])):
+            content.update(part.tobytes())
+        return content.digest()
 
     @property
     def features(self) -> Floats:
@@ -158,10 +168,14 @@ def load(settings: Settings) -> Dataset:
         )
     if settings.data not in SHAPES:
         return _fixed(settings.data, settings.regressing)
-    recipe = settings.recipe
-    shape, n = recipe.pop("data"), recipe.pop("n")
-    population = make_population(shape, **recipe)
-    names = tuple(ascii_uppercase[: settings.classes])
+    return memo(_generated, tuple(settings.recipe.items()), settings.classes)
+
+
+def _generated(recipe: tuple[tuple[str, Any], ...], classes: int) -> Dataset:
+    dials = dict(recipe)
+    shape, n = dials.pop("data"), dials.pop("n")
+    population = make_population(shape, **dials)
+    names = tuple(ascii_uppercase[:classes])
     return Dataset(Points(*population.sample(n)), names, population=population)
 
 

@@ -7,6 +7,7 @@ from knn_app.files.rows import Origin
 from knn_app.files.table import Table, read_table, unread_table
 from knn_app.files.unlabelled import SecondFile, find_unlabelled, second_file
 from knn_app.files.workbook import SheetProblem
+from knn_app.memo import memo
 from knn_app.problems import Problem
 from knn_app.scene.datasets import Source
 from knn_app.scene.features import all_features, flattened, ticked, with_features
@@ -119,7 +120,8 @@ def _column(source: Source, text: str) -> int:
 def _read(edit: Upload | Reread, file: Source | SecondFile | None, pages: tuple[str, ...]) -> Table:
     """A new file, or the one that is open in another way."""
     if isinstance(edit, Upload):
-        return read_table(edit.content, pages)
+        # A copy, as opening a file again starts afresh. All copies share their cells.
+        return replace(memo(read_table, edit.content, pages))
     origin = file.table.origin if file else Origin()
     if origin.content and edit.name.endswith("sheet") and edit.value in origin.sheets:
         return read_table(origin.content, sheet=edit.value)

@@ -7,7 +7,7 @@ and vote, so the result equals `predict` everywhere.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -30,12 +30,18 @@ class OverBudget(ValueError):
 
 
 def decision_regions(
-    model: KNNClassifier, xs: ArrayLike, ys: ArrayLike, shades: int = 0, budget: float = math.inf
+    model: KNNClassifier,
+    xs: ArrayLike,
+    ys: ArrayLike,
+    shades: int = 0,
+    budget: float = math.inf,
+    progress: Callable[[float], object] = lambda spent: None,
 ) -> Regions:
     """What a model fitted on two features predicts at every (x, y) of a grid.
 
     With `shades=10`, `.shade` also tells the winner's share of the vote in tenths.
-    Raises `OverBudget` rather than compute much more than `budget` distances.
+    Raises `OverBudget` rather than compute much more than `budget` distances, and tells
+    `progress` now and then what fraction of those it has used.
     """
     rules = Rules.of(model, checks.check_count("shades", shades, least=0))
     if model.n_features_in_ != 2:
@@ -44,7 +50,7 @@ def decision_regions(
             "Fit it on two."
         )
     grid = Grid(_as_axis("xs", xs, model, 0), _as_axis("ys", ys, model, 1), rules)
-    painter = _Painter(grid, model.points_, rules, budget)
+    painter = _Painter(grid, model.points_, rules, budget, progress)
     if len(grid.xs) and len(grid.ys):
         for cells in gathered(covering(grid, model.points_, rules)):
             painter.settle(painter.unless_unanimous(cells))
@@ -52,9 +58,16 @@ def decision_regions(
 
 
 class _Painter:
-    def __init__(self, grid: Grid, points: Floats, rules: Rules, budget: float) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        points: Floats,
+        rules: Rules,
+        budget: float,
+        progress: Callable[[float], object],
+    ) -> None:
         self._grid, self._rules, self._budget, self._spent = grid, rules, budget, 0
-        self._columns = np.ascontiguousarray(points.T)
+        self._columns, self._progress = np.ascontiguousarray(points.T), progress
 
     def settle(self, cells: Cells) -> None:
         """Paint every pixel of these cells."""
@@ -131,6 +144,7 @@ class _Painter:
         self._spent += distances
         if self._spent > self._budget:
             raise OverBudget(f"This grid takes over {self._budget:g} distances. Use fewer pixels.")
+        self._progress(self._spent / self._budget)
 
 
 def _as_axis(name: str, values: ArrayLike, model: KNNClassifier, feature: int) -> Floats:

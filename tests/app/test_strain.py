@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from frames import FrameMaker, buttons, send, upload, workspace_of
 
-from knn_app.analysis.memo import Memos
 from knn_app.scene.pen import TOOLS
 from knn_app.session.resuming import take_snapshot
 from knn_app.settings import DATA
@@ -99,11 +98,3 @@ def test_the_undo_history_is_bounded_in_points_and_tables():
     for _ in range(5):
         upload(workspace, TABLE)
     assert sum(step.scene.dataset.source is not None for step in workspace.history.past) == 1
-
-
-def test_only_recent_visitors_keep_their_memos():
-    memos = Memos(most=2, seconds=60)
-    first, second = memos.take("a"), memos.take("b")
-    assert memos.take("a") is first
-    memos.take("c")
-    assert (memos.take("a") is first, memos.take("b") is second) == (True, False)

@@ -19,6 +19,7 @@ from knn_app.engine import Abandoned, MalformedEdit, Parts, Visit, read_message
 from knn_app.hosts.static.later import INDEX, LIBRARY, LaterModules
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.reading import read_lessons
+from knn_app.memo import memo
 from knn_app.pages.frame import templates
 
 
@@ -77,6 +78,7 @@ def start(fetch: Callable[[str], Any], still_wanted: Callable[[str, float], bool
     index = json.loads(Path(LIBRARY, INDEX).read_bytes())
     sys.meta_path.append(LaterModules(index, lambda name: fetch(name).to_bytes()))
     use_compiled_templates()
+    memo.most_answers = 300  # enough for one visitor, whose phone has little memory
     gc.freeze()  # what has been imported stays, so no collection need look at it
     gc.enable()
     return Channel(still_wanted)

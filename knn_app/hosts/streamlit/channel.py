@@ -10,15 +10,16 @@ engine's messages it answers with:
 
 import asyncio
 import logging
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from knn_app import turns
 from knn_app.engine import Abandoned, Message, Parts, Visit, read_message
-from knn_app.hosts.streamlit.scheduler import Checkpoint, Scheduler
+from knn_app.hosts.streamlit.scheduler import Scheduler, Share
+from knn_app.memo import KEPT_SECONDS, memo
 from knn_app.session.edits import Malformed
 
 PATH = "knn-channel"
@@ -37,7 +38,7 @@ class _Seat:
     """A visit, as this server holds it."""
 
     visit: Visit
-    lock: threading.Lock = field(default_factory=threading.Lock)  # abandoned work takes time to end
+    share: Share = field(default_factory=Share)
     socket: WebSocket | None = None  # the latest
     expiry: asyncio.TimerHandle | None = None
 
@@ -68,6 +69,7 @@ class Channel:
         finally:
             if (seat := self._seats.get(name)) and seat.socket is socket:
                 seat.expiry = asyncio.get_running_loop().call_later(seconds, self._seats.pop, name)
+            asyncio.get_running_loop().call_later(KEPT_SECONDS + 1, memo.forget)
 
     def _seat(self, message: Message, socket: WebSocket) -> _Seat | None:
         if message.visit not in self._seats and message.opens_a_visit:
@@ -110,7 +112,8 @@ class _Job:
 
     async def finish(self, scheduler: Scheduler, socket: WebSocket) -> Parts:
         """Tells the browser of its progress, and stops the work if the browser has gone."""
-        making, patience = asyncio.create_task(scheduler.take(self._work)), _QUIET_SECONDS
+        making = asyncio.create_task(scheduler.take(self._work, self._seat.share))
+        patience = _QUIET_SECONDS
         try:
             while not (await asyncio.wait([making], timeout=patience))[0]:
                 await socket.send_json(self._progress)
@@ -120,14 +123,12 @@ class _Job:
             self._wanted = False
             making.cancel()
 
-    def _work(self, checkpoint: Checkpoint) -> Parts:
-        def report(task: str, done: float) -> None:
-            if not self._wanted:
-                raise Abandoned
-            checkpoint()
-            self._progress = {"task": task, "done": done}
+    def _work(self) -> Parts:
+        self._report("", 0)
+        return self._seat.visit.answer(self._edits, self._report)
 
-        with self._seat.lock:
-            if not self._wanted:
-                raise Abandoned
-            return self._seat.visit.answer(self._edits, report)
+    def _report(self, task: str, done: float) -> None:
+        if not self._wanted:
+            raise Abandoned
+        self._progress = {"task": task, "done": done} if task else self._progress
+        turns.give_way()

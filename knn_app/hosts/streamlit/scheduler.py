@@ -1,60 +1,122 @@
 """Visitors' frames take turns.
 
-Python runs one thread at a time, so making sixty frames at once only makes each of them slower, and
-holds all their working memory together. They are made one after another. A frame that outlasts its
-turn goes on beside the others in one of a few slow lanes, or starts again once a lane is free.
+Python runs one thread at a time, so making sixty frames at once only makes each of them slower.
+One is worked on, and next comes the visitor who has had the least time: a small edit passes large
+ones, which stop for it wherever they `give_way`. Long frames also queue for one of a few lanes, so
+that only a few hold their working memory at once.
 """
 
 import asyncio
+import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from queue import PriorityQueue
 from typing import TypeVar
 
+from knn_app import turns
+
 Result = TypeVar("Result")
-Checkpoint = Callable[[], None]  # long work calls this now and then
+
+_FIRST_SECONDS = 0.025  # most frames are done in one go
+_LATER_SECONDS = 0.004
+_PATIENCE_SECONDS = 0.05  # with a frame that does not give way; the next then starts beside it
+_MOST_FRAMES = 2000  # each waits in a thread of its own
 
 
-class _NoLane(Exception):
-    pass
+@dataclass
+class Share:
+    """One visitor's."""
+
+    seconds: float = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)  # abandoned work takes time to end
 
 
 class Scheduler:
-    def __init__(self, seconds: float = 0.12, lanes: int = 3) -> None:
-        self._seconds = seconds
-        self._turn = asyncio.Lock()
-        self._lanes = threading.Semaphore(lanes)
-        self._workers = ThreadPoolExecutor(lanes + 2)
-        self._latecomers = ThreadPoolExecutor(lanes)
+    def __init__(self, long_seconds: float = 0.3, lanes: int = 2) -> None:
+        self.long_seconds, self.lanes = long_seconds, threading.Semaphore(lanes)
+        self.waiting: PriorityQueue[tuple[float, int, _Turn]] = PriorityQueue()
+        self._arrivals, self._least = itertools.count(), 0.0
+        self._threads = ThreadPoolExecutor(_MOST_FRAMES)
+        threading.Thread(target=self._hand_out_turns, daemon=True).start()
 
-    async def take(self, work: Callable[[Checkpoint], Result]) -> Result:
-        run = asyncio.get_running_loop().run_in_executor
-        async with self._turn:
-            job = run(self._workers, self._attempt, work)
-            job.add_done_callback(lambda job: job.cancelled() or job.exception())  # if abandoned
-            await asyncio.wait([job], timeout=self._seconds)
+    async def take(self, work: Callable[[], Result], share: Share) -> Result:
+        return await asyncio.wrap_future(self._threads.submit(self._run, work, share))
+
+    def enter(self, turn: "_Turn") -> None:
+        # Time that a visitor has not used is not saved up.
+        turn.share.seconds = max(turn.share.seconds, self._least)
+        self.waiting.put((turn.share.seconds, next(self._arrivals), turn))
+
+    def _run(self, work: Callable[[], Result], share: Share) -> Result:
+        with share.lock, _Turn(self, share).taken():
+            return work()
+
+    def _hand_out_turns(self) -> None:
+        while True:
+            seconds, _, turn = self.waiting.get()
+            self._least, turn.stopped = max(self._least, seconds), threading.Event()
+            turn.may_start.release()
+            turn.stopped.wait(_PATIENCE_SECONDS)
+
+
+class _Turn(turns.Turn):
+    def __init__(self, scheduler: Scheduler, share: Share) -> None:
+        self._scheduler, self.share = scheduler, share
+        self.may_start, self.stopped = threading.Semaphore(0), threading.Event()
+        self._used, self._since, self._in_a_lane = 0.0, 0.0, False
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        token = turns.current.set(self)
+        self._queue()
         try:
-            return await job
-        except _NoLane:
-            return await run(self._latecomers, self._in_a_lane, work)
-
-    def _attempt(self, work: Callable[[Checkpoint], Result]) -> Result:
-        due, in_lane = time.monotonic() + self._seconds, False
-
-        def checkpoint() -> None:
-            nonlocal in_lane
-            if not in_lane and time.monotonic() > due:
-                in_lane = self._lanes.acquire(blocking=False)
-                if not in_lane:
-                    raise _NoLane
-
-        try:
-            return work(checkpoint)
+            yield
         finally:
-            if in_lane:
-                self._lanes.release()
+            self._leave()
+            turns.current.reset(token)
 
-    def _in_a_lane(self, work: Callable[[Checkpoint], Result]) -> Result:
-        with self._lanes:
-            return work(lambda: None)
+    def give_way(self) -> None:
+        if self.clock() > self._scheduler.long_seconds and not self._in_a_lane:
+            with self.aside():
+                self._in_a_lane = self._scheduler.lanes.acquire()
+        elif self.clock() > max(_FIRST_SECONDS, self._used + _LATER_SECONDS):
+            self._count()
+            self._queue()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        self._leave()
+        try:
+            yield
+        finally:
+            self._queue()
+
+    def clock(self) -> float:
+        return self._used + time.perf_counter() - self._since
+
+    def others_waiting(self) -> int:
+        return self._scheduler.waiting.qsize()
+
+    def _queue(self) -> None:
+        stopped = self.stopped  # set only once this is in the queue, where it may come first
+        self._scheduler.enter(self)
+        stopped.set()
+        self.may_start.acquire()
+        self._since = time.perf_counter()
+
+    def _count(self) -> None:
+        seconds = time.perf_counter() - self._since
+        self._used += seconds
+        self.share.seconds += seconds
+
+    def _leave(self) -> None:
+        """Its lane goes too, as what it waits for may need one."""
+        self._count()
+        self.stopped.set()
+        if self._in_a_lane:
+            self._in_a_lane = False
+            self._scheduler.lanes.release()

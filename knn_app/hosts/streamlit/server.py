@@ -1,6 +1,7 @@
 """What the lab adds to Streamlit's server: its routes, and its settings."""
 
-import mimetypes
+import gc
+import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,20 +10,19 @@ from typing import Any
 import numpy as np
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
 
 from knn_app.engine import Visit
-from knn_app.hosts.assets import assets, folder
-from knn_app.hosts.streamlit import addresses, channel, origins
+from knn_app.hosts.assets import folder
+from knn_app.hosts.streamlit import addresses, channel, origins, sending
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 from knn_app.pages.sharing import Address
 
 _PACKAGE = Path(__file__).parents[2]
-_TYPES = mimetypes.MimeTypes()  # Python's own table: Windows' may call JavaScript plain text
 
 served_lessons: dict[str, Lesson] = {}  # empty unless this process serves the lab's routes
 
@@ -32,6 +32,8 @@ def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> di
     # Once it has freed a block this large, glibc stops handing each batch's memory back to the
     # system, and faulting it in again for the next.
     np.empty(2**21)
+    threadpool_limits(1)  # the products are small, and idle BLAS threads spin
+    sys.setswitchinterval(0.001)  # messages come and go while a frame is being made
 
     def find_addresses(base: str) -> list[Address]:
         host, port = st.get_option("server.address") or "::", st.get_option("server.port")
@@ -39,26 +41,17 @@ def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> di
 
     taught = read_lessons(Path(lessons))
     served_lessons.update(taught)
+    gc.freeze()  # what has been loaded stays, so no collection need hold up a class to look at it
     socket = channel.Channel(lambda: Visit(taught, find_addresses))
     root = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return {
         "routes": [
-            Route(f"{root}/{folder()}{{name}}", _send_asset),
+            Route(f"{root}/{folder()}{{name}}", sending.send_asset),
+            Route(f"{root}/static/js/{{name}}", sending.send_streamlit_script),
             WebSocketRoute(f"{root}/{channel.PATH}", socket.serve),
         ],
         "middleware": [Middleware(origins.CheckOrigin), Middleware(_WithoutErrorDialogs)],
     }
-
-
-async def _send_asset(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in assets():
-        return Response(status_code=404)
-    return Response(
-        assets()[name],
-        media_type=_TYPES.guess_type(name)[0] or "application/octet-stream",
-        headers={"Cache-Control": "public, max-age=31536000, immutable"},
-    )
 
 
 class _WithoutErrorDialogs:
