@@ -1,6 +1,6 @@
 """A class on phones: following the lessons, dragging k, and opening large tables.
 
-`classroom.py` runs these. A student opens both of a page's websockets and speaks as channel.js does.
+`classroom.py` runs these. A student opens a page's two websockets, and speaks as channel.js does.
 A time runs from an edit until the frame that has all of its figures arrives.
 """
 
@@ -41,7 +41,7 @@ def connect(address, path):
 
 class Phone:
     def __init__(self, socket, number):
-        self.socket, self.visit, self.ids = socket, secrets.token_hex(16), count(1)
+        self.socket, self.visit, self.sent = socket, secrets.token_hex(16), 0
         width, height, density = PHONES[number % len(PHONES)]
         self.size = {"width": width - 24, "height": round(0.45 * height), "density": density}
         self.parts, self.measured, self.lost = {}, set(), 0
@@ -49,12 +49,13 @@ class Phone:
     async def do(self, *edits):
         """Seconds until the result is on screen."""
         start = time.perf_counter()
-        while edits:
-            numbered = [edit | {"id": next(self.ids)} for edit in edits]
+        while edits or self.parts["about"].get("early"):
+            numbered = [edit | {"id": number} for number, edit in enumerate(edits, self.sent + 1)]
+            self.sent += len(edits)
             await self.socket.send(json.dumps({"visit": self.visit, "edits": numbered}))
             while "applied" not in (reply := json.loads(await self.socket.recv())):
                 pass
-            self.lost += len(edits) * ("failed" in reply or reply["applied"] != numbered[-1]["id"])
+            self.lost += "failed" in reply or reply["applied"] != self.sent
             self.parts |= reply.get("parts", {})
             new = set(re.findall('data-figure="(.*?)"', self.parts["html"])) - self.measured
             self.measured |= new

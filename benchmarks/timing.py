@@ -2,6 +2,9 @@
 
 import time
 
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
 
 def best_time(work, repeats):
     """The shortest of several runs in seconds, and what the work returned."""
@@ -11,3 +14,20 @@ def best_time(work, repeats):
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def side_by_side(*works, repeats):
+    """The best time of each. They take turns, so that a busy moment slows them all."""
+    turns = [[best_time(work, 1)[0] for work in works] for _ in range(repeats)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def curve_by_searching(X, y, max_k, folds, p=2):
+    """The quickest error curve that a few lines of scikit-learn give."""
+    errors = []
+    for fold in range(folds.max() + 1):
+        held, search = folds == fold, NearestNeighbors(n_neighbors=max_k, p=p, n_jobs=-1)
+        rows = search.fit(X[~held]).kneighbors(X[held], return_distance=False)
+        totals = (y[~held][rows, None] == np.arange(y.max() + 1)).cumsum(axis=1)
+        errors.append((totals.argmax(axis=2) != y[held, None]).mean(axis=0))
+    return np.mean(errors, axis=0)

@@ -2,6 +2,8 @@
 
 message   {"visit": a random name, "edits": [{"id": 1, "op": "set", …}, …]}
 reply     {"applied": the id of the last edit in it, "parts": {…}, "gone": [names of parts]}
+
+A frame whose `about.early` is true lacks some long work. A message with no edits gets the rest.
 """
 
 import json
@@ -73,7 +75,7 @@ class Visit:
             if number > self.applied:
                 self.applied = number
                 self.workspace.apply(edit)
-        parts = self.frames.make(self.workspace, report)
+        parts = self.frames.make(self.workspace, report, bool(edits))
         if self.workspace.at_rest:
             self._covered = self.applied
         return parts | {"covered": self._covered}

@@ -7,6 +7,7 @@ import numpy as np
 from knn_app.analysis import luck
 from knn_app.analysis.tuning import GRID_P, Split, best_k_of, curve_of, is_near_the_lowest, offered
 from knn_app.analysis.verdicts import Lowest, lowest_of
+from knn_app.memo import memo
 from knn_app.settings import Rules
 from knn_core import ErrorCurve
 from knn_core.arrays import Floats, Ints
@@ -31,7 +32,7 @@ def search_grid(split: Split, rules: Rules, folds: str, odd: bool, progress: Pro
         progress((len(curves) + done) / len(tried))
 
     for each in tried:
-        curves.append(curve_of(split, each, folds, overall))
+        curves.append(memo(curve_of, split, each, folds, progress=overall))
     ks = offered(len(curves[0].k), odd)
     errors = np.array([curve.cv_error[ks - 1] for curve in curves])
     floors = errors.min(axis=1)

@@ -16,6 +16,7 @@ SHADES = 10
 _DRAG_SECONDS = 0.04  # what the regions may take while something is being dragged
 _GROWTH = 1.3  # the work grows a little faster than the length of the boundaries in pixels
 _CROWD = 4  # with so many frames waiting, a drag's regions get half of that, and so on
+_HOPELESS = 8  # times the density at which every pixel could be classified alone
 _BUDGET = 60e6  # distances for one attempt at the regions: about a second
 
 
@@ -73,9 +74,13 @@ def affordable_regions(
     model: KNNClassifier, viewport: Viewport, density: float, shades: int, haste: float
 ) -> tuple[Regions, float]:
     """Regions within 1/`haste` of the budget, and the density at which that was possible."""
+    sure = math.inf
+    if model.weights == "distance":  # each pixel may then need all its voters, and k may be huge
+        sure = math.sqrt(_BUDGET / haste / (3 * model.voters() * viewport.screen.plot_size.prod()))
+        density = density if density < _HOPELESS * sure else sure
     while True:
         try:
             grid = viewport.pixel_centres(density)
             return decision_regions(model, *grid, shades, _BUDGET / haste, turns.give_way), density
         except OverBudget:
-            density /= 3
+            density = min(density / 3, sure)

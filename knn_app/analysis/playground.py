@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_app.analysis.maps import SHADES, Mapper, RegionMap
-from knn_app.analysis.models import fit, mistakes, scaling_of
+from knn_app.analysis.models import deciding_voters, fit, mistakes, scaling_of
 from knn_app.analysis.stepping import Partition, partition
 from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Viewport
-from knn_core import Explanation
+from knn_core import Explanation, KNNClassifier
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress
 
 _QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
+_SLOW_COUNT = 30_000_000  # and never when there would be more votes than this
 _LOPSIDED = 5  # one feature varies this many times as much as the other
 _VISIBLE = 0.001  # of the view
 
@@ -41,10 +42,11 @@ def study(
         return Results()
     k = min(settings.k, len(points))
     model = memo(fit, points, k, settings.rules)
-    check = settings.mistakes or len(points) * (k + 50) <= _QUICK_COUNT
+    asked = settings.mistakes and len(points) * memo(deciding_voters, model) <= _SLOW_COUNT
+    check = asked or len(points) * (k + 50) <= _QUICK_COUNT
     shades = SHADES if settings.shading else 0
     return Results(
-        votes=tuple(model.explain(query) for query in scene.queries),
+        votes=tuple(memo(KNNClassifier.explain, model, query) for query in scene.queries),
         spread=model.scaling_.spread,
         mistakes=memo(mistakes, model, points, progress=progress) if check else None,
         map=mapper.map(model, viewport, shades, live) if viewport and settings.regions else None,

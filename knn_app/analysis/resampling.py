@@ -1,18 +1,18 @@
 """What would have been learnt from other training sets, and what the best answer is."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from knn_app.analysis.maps import affordable_regions
-from knn_app.analysis.models import fit
+from knn_app.analysis.models import fit, predicted
 from knn_app.analysis.tuning import Split
 from knn_app.memo import memo
 from knn_app.scene.datasets import Points
-from knn_app.scene.viewport import Viewport
+from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.settings import Rules
 from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
@@ -20,6 +20,7 @@ from knn_core.selection import Progress, bootstrap, variance_and_bias
 
 SAMPLES = 20
 _NEW_POINTS = 1000  # where a generator's models are compared
+_WIDER, _PLACES = 1.4, 15_000  # of a sheet: see `_sheet_around`
 _CLEARLY_MORE = 0.01  # a difference in variance that is worth a remark
 
 
@@ -31,11 +32,18 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
-    """The models of `SAMPLES` training sets."""
+class Maps:
+    """The regions of the models of `SAMPLES` training sets."""
 
     labels: Sequence[Ints]  # each one's class at each pixel
     viewport: Viewport
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """How those models differ."""
+
+    maps: Maps
     in_picture: Spread
     at_new_points: Spread | None  # only a generator can make new points
 
@@ -60,30 +68,26 @@ def scatter(
     k: int,
     rules: Rules,
     viewport: Viewport,
-    draft: bool,
-    progress: Progress,
+    sharpness: float,
+    progress: Progress = lambda done: None,
 ) -> Scatter:
-    models, labels, answers = [], [], []
-    density, (xs, ys) = 0.5 if draft else min(viewport.sharpest, 1.5), _lattice(viewport)
-    for model in _models(split, k, rules):
-        regions, density = affordable_regions(model, viewport, density, 0, haste=SAMPLES / 2)
-        labels.append(regions.labels.astype(np.uint8))
-        # A training set can lack a class, so each model numbers them in its own way.
-        sampled = resampled(regions.labels, len(ys), len(xs))
-        answers.append(model.classes_.astype(np.int8).take(sampled.ravel()))
-        models.append(model)
-        progress(len(models) / SAMPLES)
-    posterior = memo(_posterior_in, split.population, viewport) if split.population else None
-    in_picture = Spread(*variance_and_bias(np.array(answers), posterior))
-    return Scatter(labels, viewport, in_picture, _at_new_points(split, models))
+    """The maps get about `sharpness` pixels to a CSS pixel, and one at least to each place."""
+    sheet = _sheet_around(viewport)
+    # An odd number of pixels to a place puts the middle one on it, so the figures stay the same.
+    density = min(7, 1 + 2 * math.floor(sharpness * sheet.unit / viewport.unit / 2))
+    maps = memo(_maps, split, k, rules, sheet, density, progress=progress)
+
+    (xs, ys), (low, high) = sheet.pixel_centres(1), viewport.corners
+    shown = np.ix_((low[1] <= ys) & (ys <= high[1]), (low[0] <= xs) & (xs <= high[0]))
+    answers = np.array([labels[shown].ravel() for labels in memo(_at_places, maps)])
+    chances = memo(_posterior_on, split.population, sheet)[shown] if split.population else None
+    in_picture = variance_and_bias(answers, None if chances is None else np.concatenate(chances))
+    return Scatter(maps, Spread(*in_picture), memo(_at_new_points, split, k, rules))
 
 
 def spread_of(split: Split, k: int, rules: Rules, viewport: Viewport) -> Spread:
-    """The `spread` of a scatter, without its picture where that is not needed."""
-    return (
-        _at_new_points(split, _models(split, k, rules))
-        or scatter(split, k, rules, viewport, False, lambda done: None).spread
-    )
+    """The `spread` of a scatter, without its maps where those are not needed."""
+    return memo(_at_new_points, split, k, rules) or scatter(split, k, rules, viewport, 0).spread
 
 
 def varies_far_from_points(found: Scatter) -> bool:
@@ -97,15 +101,45 @@ def largest_k_varies(scatters: Mapping[int, Scatter]) -> bool:
     return variances[max(variances)] > min(variances.values()) + _CLEARLY_MORE
 
 
+def _sheet_around(viewport: Viewport) -> Viewport:
+    """Somewhat more than is in view, so that screens of similar shapes share their maps.
+
+    Its pixels are the places where a picture is measured.
+    """
+    window = viewport.window
+    spare = viewport.unit * viewport.screen.plot_size / window.size
+    size = window.size * _WIDER ** np.maximum(1, np.ceil(np.log(spare) / np.log(_WIDER)))
+    wide, high = np.ceil(size * math.sqrt(_PLACES / size.prod())).astype(int).tolist()
+    screen = Screen(wide, high, margin=NO_MARGIN)
+    return Viewport(replace(window, size=tuple(size.tolist())), screen)
+
+
+def _maps(
+    split: Split, k: int, rules: Rules, sheet: Viewport, density: float, progress: Progress
+) -> Maps:
+    labels: list[Ints] = []
+    for model in _models(split, k, rules):
+        regions, density = affordable_regions(model, sheet, density, 0, haste=SAMPLES / 2)
+        # A training set can lack a class, so each model numbers them in its own way.
+        labels.append(model.classes_.astype(np.int8).take(regions.labels))
+        progress(len(labels) / SAMPLES)
+    return Maps(labels, sheet)
+
+
+def _at_places(maps: Maps) -> Ints:
+    screen = maps.viewport.screen
+    return np.array([resampled(labels, screen.height, screen.width) for labels in maps.labels])
+
+
 def _models(split: Split, k: int, rules: Rules) -> Iterator[KNNClassifier]:
-    return (fit(resample(split, number), k, rules) for number in range(SAMPLES))
+    return (fit(memo(resample, split, number), k, rules) for number in range(SAMPLES))
 
 
-def _at_new_points(split: Split, models: Iterable[KNNClassifier]) -> Spread | None:
+def _at_new_points(split: Split, k: int, rules: Rules) -> Spread | None:
     if not (split.population and split.test):
         return None
     places, posterior = memo(_new_points, split.population, split.test)
-    answers = np.array([model.predict(places) for model in models])
+    answers = np.array([predicted(model, places) for model in _models(split, k, rules)])
     return Spread(*variance_and_bias(answers, posterior))
 
 
@@ -115,13 +149,8 @@ def _new_points(population: Population, test: Points) -> tuple[Floats, Floats]:
     return places, population.posterior(places)
 
 
-def _lattice(viewport: Viewport) -> tuple[Floats, Floats]:
-    """Where a picture is measured: about 10,000 places, whatever its size and sharpness."""
-    return viewport.pixel_centres(math.sqrt(10_000 / viewport.screen.plot_size.prod()))
-
-
-def _posterior_in(population: Population, viewport: Viewport) -> Floats:
-    return np.concatenate(population.posterior_on_grid(*_lattice(viewport)))
+def _posterior_on(population: Population, sheet: Viewport) -> Floats:
+    return population.posterior_on_grid(*sheet.pixel_centres(1))
 
 
 def resampled(pixels: Ints, height: int, width: int) -> Ints:

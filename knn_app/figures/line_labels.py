@@ -11,7 +11,7 @@ from knn_core.arrays import Floats
 _SIZE, _HEIGHT = 15, 22  # of the type and of a label, in pixels
 _PLACES = 40  # tried along each side of a line
 # What a place costs, besides the pixels between the label and its line.
-_CROWDED, _CROSSED, _COVERED = 40, 300, 10_000
+_CROWDED, _CROSSED = 40, 300
 
 
 class Line(NamedTuple):
@@ -29,10 +29,6 @@ class Box(NamedTuple):
     width: float
     height: float = _HEIGHT
 
-    def touches(self, other: "Box") -> bool:
-        beside = 2 * abs(self.x - other.x) >= self.width + other.width
-        return not beside and 2 * abs(self.y - other.y) < self.height + other.height
-
 
 def line_labels(
     lines: list[Line], layout: dict[str, Any], taken: list[Box]
@@ -44,14 +40,14 @@ def line_labels(
         return []
     heights = np.array([_heights(line, layout, across) for line in lines])
     for i, line in enumerate(lines):
-        others = np.delete(heights, i, axis=0)
-        places = [
-            (cost + _COVERED * sum(map(box.touches, taken)), box)
-            for cost, box in _places(width_of(line.text, _SIZE) + 10, across, heights[i], others)
-            if top + _HEIGHT / 2 <= box.y <= bottom - _HEIGHT / 2
-        ]
-        if places and min(places)[0] < _COVERED:
-            taken.append(box := min(places)[1])
+        others, width = np.delete(heights, i, axis=0), width_of(line.text, _SIZE) + 10
+        xs, ys, costs = _places(width, across, heights[i], others)
+        costs[~((top + _HEIGHT / 2 <= ys) & (ys <= bottom - _HEIGHT / 2))] = np.inf
+        for other in taken:
+            beside = 2 * abs(xs - other.x) >= width + other.width
+            costs[~beside & (2 * abs(ys - other.y) < _HEIGHT + other.height)] = np.inf
+        if len(costs) and costs[best := np.lexsort((ys, xs, costs))[0]] < np.inf:
+            taken.append(box := Box(float(xs[best]), float(ys[best]), width))
             x, y = (box.x - across[0]) / np.ptp(across), (bottom - box.y) / (bottom - top)
             at = {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "middle"}
             look = {"font": {"color": line.colour, "size": _SIZE}, "bgcolor": BACKING}
@@ -65,19 +61,19 @@ def _heights(line: Line, layout: dict[str, Any], across: Floats) -> Floats:
     return np.asarray(np.interp(across, x, y, right=np.nan))
 
 
-def _places(width: float, across: Floats, own: Floats, others: Floats) -> list[tuple[float, Box]]:
-    """Boxes above and below the line, each with its cost."""
-    places = []
-    for x in np.linspace(across[0] + width / 2 + 4, across[-1] - width / 2, _PLACES).tolist():
-        under = (abs(across - x) <= width / 2) & ~np.isnan(own)
-        if not under.any():
-            continue
-        line, rest = own[under], others[:, under]
-        for side, edge in ((-1, line.min()), (1, line.max())):
-            for gap in (3, 3 + _HEIGHT):
-                y = float(edge + side * (gap + _HEIGHT / 2))
-                crossed = (abs(rest - y) < _HEIGHT / 2 + 2).sum()
-                nearer = (abs(rest - y) < abs(line - y) + 6).sum()
-                cost = abs(line - y).mean() + (_CROSSED * crossed + _CROWDED * nearer) / len(line)
-                places.append((float(cost), Box(x, y, width)))
-    return places
+def _places(width: float, across: Floats, own: Floats, others: Floats) -> tuple[Floats, ...]:
+    """The x, y and cost of each box above and below the line."""
+    xs = np.linspace(across[0] + width / 2 + 4, across[-1] - width / 2, _PLACES)
+    under = (abs(across - xs[:, None]) <= width / 2) & ~np.isnan(own)
+    box, at = np.nonzero(under)  # each box with each place of the line under it, box after box
+    boxes, starts, which, sizes = np.unique(box, True, True, True)
+    if not len(boxes):
+        return np.empty(0), np.empty(0), np.empty(0)
+    line, rest, gaps = own[at], others[:, None, at], np.array([[3], [3 + _HEIGHT]]) + _HEIGHT / 2
+    highest, lowest = np.minimum.reduceat(line, starts), np.maximum.reduceat(line, starts)
+    ys = np.vstack([highest - gaps, lowest + gaps])
+    to_own, to_others = abs(line - ys[:, which]), abs(rest - ys[:, which])
+    crossed, nearer = to_others < _HEIGHT / 2 + 2, to_others < to_own + 6
+    each = to_own + _CROSSED * crossed.sum(axis=0) + _CROWDED * nearer.sum(axis=0)
+    costs = np.add.reduceat(each, starts, axis=1) / sizes
+    return np.tile(xs[boxes], len(ys)), ys.ravel(), costs.ravel()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_app.analysis.maps import SHADES, RegionMap
-from knn_app.analysis.resampling import Scatter, resampled
+from knn_app.analysis.resampling import Maps, resampled
 from knn_app.figures.colours import INK
 from knn_app.figures.png import palette_png
 from knn_app.figures.style import LOOKS
@@ -30,22 +30,17 @@ def region_image(found: RegionMap) -> dict[str, Any]:
     return palette_image(name, _paint(found), *palette, found.viewport)
 
 
-def boundaries_image(scatter: Scatter) -> dict[str, Any]:
+def boundaries_image(maps: Maps, dark: bool) -> dict[str, Any]:
     """Many models' boundaries in see-through ink: the more pass through a pixel, the darker."""
-    height, width = scatter.labels[0].shape
+    height, width = maps.labels[0].shape
     passing = np.zeros((height, width), dtype=np.uint8)
-    for labels in scatter.labels:
+    for labels in maps.labels:
         edges = edges_of(labels).view(np.uint8)
         passing += edges if edges.shape == passing.shape else resampled(edges, height, width)
-    counts = range(len(scatter.labels) + 1)
+    counts = range(len(maps.labels) + 1)
     opacities = bytes(round(255 * (1 - 0.6**count)) for count in counts)
-    return palette_image(
-        "boundaries",
-        passing,
-        INK.rgb(scatter.viewport.screen.dark) * len(counts),
-        opacities,
-        scatter.viewport,
-    )
+    ink = INK.rgb(dark) * len(counts)
+    return palette_image("boundaries", passing, ink, opacities, maps.viewport)
 
 
 def edges_of(labels: NDArray[Any]) -> NDArray[np.bool_]:

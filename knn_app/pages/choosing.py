@@ -9,7 +9,7 @@ import numpy as np
 from knn_app.analysis.limits import limits
 from knn_app.analysis.luck import misses
 from knn_app.analysis.models import fit
-from knn_app.analysis.resampling import Scatter, bayes_boundary
+from knn_app.analysis.resampling import Maps, bayes_boundary
 from knn_app.analysis.tuning import Tuning, can_tune, rounded_down, split_of, tune
 from knn_app.analysis.verdicts import Lowest, lowest_of
 from knn_app.figures import overlays
@@ -37,7 +37,7 @@ class Panel:
     held_out: Points | None = None
     margin: Margin = AXES
     missed: Ints | None = None  # rows of `held_out` to ring
-    others: Scatter | None = None
+    others: Maps | None = None
 
 
 def lowest_on(frame: Frame, tuning: Tuning) -> Lowest:
@@ -52,7 +52,7 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     size = marker_size(len(frame.scene.points), viewport.screen.magnification)
     images, shapes = [], []
     if panel.others:
-        images.append(memo(boundaries_image, panel.others))
+        images.append(memo(boundaries_image, panel.others, frame.view.dark))
     elif panel.train.projected:  # regions would be untrue, so rings show where the model fails
         wrong = _wrong_at(frame, panel.k) if panel.missed is None else np.empty(0, np.intp)
         shapes += overlays.mistake_rings(panel.train, wrong, size, viewport.pixel)

@@ -1,6 +1,6 @@
 """One frame in the making: a page writes its HTML and draws its figures here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -67,10 +67,14 @@ class Carried:
 
     mappers: dict[str, Mapper] = field(default_factory=dict)  # by figure
     comparison: "Comparison | None" = None
+    put_off: int | None = None  # the hash of the last work that was
 
 
 class Frame:
-    def __init__(self, workspace: Workspace, carried: Carried, report: Report) -> None:
+    def __init__(
+        self, workspace: Workspace, carried: Carried, report: Report, may_be_early: bool = False
+    ) -> None:
+        self._may_be_early, self.is_early = may_be_early and not workspace.view.live, False
         self.workspace, self.carried, self.report = workspace, carried, report
         self.scene, self.settings = workspace.scene, workspace.scene.settings
         self.view = workspace.view
@@ -86,6 +90,12 @@ class Frame:
 
     def mapper(self, figure: str) -> Mapper:
         return self.carried.mappers.setdefault(figure, Mapper())
+
+    def puts_off(self, work: Hashable) -> bool:
+        """Whether to leave out some long work that is new. The browser then asks again at once."""
+        self.is_early = self._may_be_early and self.carried.put_off != hash(work)
+        self.carried.put_off = hash(work)
+        return self.is_early
 
     def task(self, name: str) -> Progress:
         return partial(self.report, self.say(f"task.{name}"))

@@ -10,6 +10,7 @@ from knn_app.files.grid import MAX_BYTES
 from knn_app.pages import lesson_card, panels, sharing
 from knn_app.pages.downloads import download
 from knn_app.pages.frame import Carried, Frame, Report
+from knn_app.pages.nav import nav
 from knn_app.pages.sidebar import sidebar
 from knn_app.problems import Problem
 from knn_app.scene.links import Fault
@@ -33,9 +34,12 @@ class FrameMaker:
         self._said = ""
 
     def make(
-        self, workspace: Workspace, report: Report = lambda task, done: None
+        self,
+        workspace: Workspace,
+        report: Report = lambda task, done: None,
+        may_be_early: bool = False,
     ) -> dict[str, Any]:
-        frame = Frame(workspace, self._carried, report)
+        frame = Frame(workspace, self._carried, report, may_be_early)
         compose = import_module(f"knn_app.pages.{frame.settings.page}").compose
         compose(frame)
         if workspace.at_rest:
@@ -48,7 +52,7 @@ class FrameMaker:
             "about": _about(frame),
             "preferences": workspace.preferences.stored(),
             "glossary": glossary(frame.settings.lang),
-            "nav": frame.render("nav"),
+            "nav": nav(frame),
             "sidebar": sidebar(frame),
             "lesson": lesson_card.card(frame),
             "panel": panels.panel(frame, self._addresses),
@@ -94,4 +98,5 @@ def _about(frame: Frame) -> dict[str, Any]:
         "limit": MAX_BYTES,
         "lang": scene.settings.lang,
         "present": scene.settings.present,
+        "early": frame.is_early,
     }

@@ -18,13 +18,16 @@ def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split = frame.settings, tuning.split
     sample = memo(resample, split, settings.sample)
     panels: dict[str, tuple[int, Scatter | None]] = {}
+    # Sixty models take a while, so the panels first show the training set that is at hand.
+    measured = "variance-chosen" in frame.view.screens
+    later = measured and frame.puts_off((split, settings.rules))
     for name, each in tuning.three_ks(k).items():
         figure, others = f"variance-{name}", None
-        if viewport := frame.view.viewport(figure, TITLES_ONLY):
-            question = split, each, settings.rules, viewport, frame.view.live and each == k
-
+        if not later and (viewport := frame.view.viewport(figure, TITLES_ONLY)):
+            sharpness = 0 if not settings.overlay else 0.5 if frame.view.live and each == k else 1
+            question = split, each, settings.rules, viewport, sharpness
             others = memo(scatter, *question, progress=frame.task("samples"))
-        overlay = others if settings.overlay else None
+        overlay = others.maps if others and settings.overlay else None
         draw_panel(frame, Panel(figure, sample, each, margin=TITLES_ONLY, others=overlay))
         panels[name] = each, others
     scatters = {each: others for each, others in panels.values() if others}

@@ -24,6 +24,7 @@ export class Channel {
   appliedId = 0;
   free = false; // connected, with no message in flight
   newConnection = true;
+  early = false; // the latest frame lacks some long work, which has to be asked for
 
   /**
    * @param {Transport} transport
@@ -91,7 +92,7 @@ export class Channel {
 
   flush() {
     const edits = this.free ? this.nextMessage() : [];
-    if (!this.free || !(edits.length || this.newConnection)) return;
+    if (!this.free || !(edits.length || this.newConnection || this.early)) return;
     this.sentId = Math.max(this.sentId, edits.at(-1)?.id ?? 0);
     this.free = false;
     this.transport.send(JSON.stringify({ visit: this.visit, edits }));
@@ -138,6 +139,7 @@ export class Channel {
     this.appliedId = applied;
     this.free = true;
     this.newConnection = false;
+    this.early = !failed && frame.about.early;
     this.flush(); // the engine starts on the next frame while this one is drawn
     if (failed) return reportError(new Error("The engine could not make a frame. Its log says why."));
     this.parts = frame;

@@ -92,7 +92,7 @@ export class Figures {
 
   markBusy() {
     const unmeasured = [...this.figures.values()].some((figure) => !figure.parts);
-    const busy = this.stale || this.drawing || this.channel.waiting.length > 0 || unmeasured;
+    const busy = this.stale || this.drawing || this.channel.waiting.length > 0 || this.channel.early || unmeasured;
     this.main?.setAttribute("aria-busy", String(busy));
     return busy;
   }

@@ -39,6 +39,7 @@ interface About {
   limit: number;
   lang: string;
   present: boolean;
+  early: boolean;
 }
 interface Parts {
   about: About;

@@ -25,6 +25,8 @@ def caption(scene: Scene, results: Results, axes: list[str], say: Catalogue) -> 
         sentences.append(say("caption.lopsided", wide=wide, narrow=narrow, times=times))
     elif 0 < tied < 1:
         sentences.append(say("caption.tied", share=percent(tied)))
+    if scene.settings.mistakes and results.votes and results.mistakes is None:
+        sentences.append(say("caption.unringed"))
     if results.map and results.map.coarse:
         sentences.append(say("caption.coarse"))
     return say("words.space").join(sentences)

@@ -7,7 +7,7 @@ they skip never changes an answer: every search gives the same rows, and the sam
     powers         the Lp distance without overflow, and with equal distances kept equal
     top_k          the k smallest of each line of a table
     scan           measure every point
-    sieve          rule most points out first, with one matrix product
+    sieve          rule most points out first, by one of the `estimates` in short numbers
     flat_tree      the kd-tree in one array
     tree_search    many queries go down the tree together
     query_groups   queries that lie close together share their way down

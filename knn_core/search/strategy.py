@@ -28,7 +28,7 @@ class Searcher:
             self._leaves = self._leaves or Leaves(FlatTree(points))
             return search_tree(self._leaves, queries, k, p)
         if can_sieve(points, len(queries), k, p):
-            return sieve(points, queries, k)
+            return sieve(points, queries, k, p)
         return scan(points, queries, k, p)
 
 

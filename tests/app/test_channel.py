@@ -1,11 +1,9 @@
 """The lab's websocket, and how visitors share the processor."""
 
-import asyncio
 import json
 import secrets
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -18,7 +16,6 @@ from websockets.sync.client import connect
 
 from knn_app.engine import Visit
 from knn_app.hosts.streamlit.channel import Channel
-from knn_app.hosts.streamlit.scheduler import Scheduler
 from knn_app.pages.frame_maker import FrameMaker
 from knn_app.scene.pen import Pen
 
@@ -31,12 +28,12 @@ OPENING = [
 class Awkward(FrameMaker):
     """Fails on seven points, and works for as long as k is 99."""
 
-    def make(self, workspace, report):
+    def make(self, workspace, report, may_be_early):
         assert len(workspace.scene.points) != 7
         while workspace.scene.settings.k == 99:
             report("counting", 0.5)
             time.sleep(0.01)
-        return super().make(workspace, report)
+        return super().make(workspace, report, may_be_early)
 
 
 def awkward_visit():
@@ -173,22 +170,17 @@ def test_a_large_reply_is_announced_so_that_a_slow_line_is_not_taken_for_a_dead_
         assert ask({"id": 4, "op": "download", "kind": "points"}, until="coming")["coming"] > 10**6
 
 
-def test_any_number_of_long_frames_leave_room_for_a_quick_one():
-    scheduler, finish, in_lanes = Scheduler(seconds=0.01, lanes=2), threading.Event(), set()
-
-    def long(checkpoint):
-        time.sleep(0.02)
-        checkpoint()
-        in_lanes.add(threading.get_ident())
-        return finish.wait(60)
-
-    async def lesson():
-        waiting = asyncio.gather(*(scheduler.take(long) for _ in range(12)))
-        await asyncio.sleep(0)
-        running = await asyncio.wait_for(scheduler.take(lambda checkpoint: len(in_lanes)), 30)
-        finish.set()
-        return running, await waiting
-
-    with ThreadPoolExecutor() as other_thread:  # Playwright may have a loop running in this one
-        running, results = other_thread.submit(asyncio.run, lesson()).result()
-    assert (running <= 2, results) == (True, [True] * 12)
+def test_long_work_comes_second_to_a_first_picture(talking):
+    size = {"op": "screen", "width": 300, "height": 300, "density": 1}
+    panels = [f"variance-{name}" for name in ("small", "chosen", "large")]
+    screens = [size | {"id": number, "figure": name} for number, name in enumerate(panels, start=4)]
+    with talking() as ask:
+        first = ask(*OPENING, {"id": 3, "op": "follow", "link": "page=variance"}, *screens)["parts"]
+        rest = ask()["parts"]
+        assert (
+            ask({"id": 7, "op": "set", "name": "k", "value": 9})["parts"]["about"]["early"] is False
+        )
+    assert (first["about"]["early"], rest["about"]["early"]) == (True, False)
+    assert ["of new points" in parts["html"] for parts in (first, rest)] == [False, True]
+    for name in panels:  # and the first picture is the one that stays
+        assert (len(first[f"{name}.images"]), f"{name}.images" in rest) == (1, False)

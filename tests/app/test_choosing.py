@@ -12,6 +12,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_va
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_app.analysis.tuning import GRID_P
+from knn_app.memo import memo
 from knn_app.settings import CHAPTERS, DATA
 from knn_core import make_population, stratified_folds
 
@@ -188,6 +189,7 @@ def test_the_heat_map_and_confusion_matrix_are_scikit_learns():
 
 def test_changing_k_does_not_cross_validate_again_and_work_is_reported():
     workspace, frames, reports = workspace_of(page="grid", n=1000), FrameMaker(), []
+    memo.forget(seconds=0)
     frames.make(workspace, lambda task, done: reports.append((task, done)))
     grid = [done for task, done in reports if "k and p" in task]
     assert (grid, grid[-1]) == (sorted(grid), 1)

@@ -161,7 +161,7 @@ def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
     for live in (True, False):
         send(workspace, {"op": "set", "name": "k", "value": 3, "live": live})
         widths.append(picture(frames.make(workspace))[0].width)
-    assert widths == [60, 300]
+    assert widths == [53, 300]
 
 
 def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):

@@ -16,6 +16,7 @@ from frames import (
     workspace_of,
 )
 
+from knn_app.memo import memo
 from knn_app.settings import DATA, LAST_STEP
 from knn_core import KDTree
 
@@ -143,8 +144,9 @@ def test_a_moved_query_starts_again_unless_the_end_is_shown():
 
 
 def test_the_tree_wins_in_the_plane_and_loses_on_a_ring_and_in_many_dimensions():
-    done = []
-    frame = FrameMaker().make(workspace_of(page="cost"), lambda task, share: done.append(share))
+    done, workspace = [], workspace_of(page="cost")
+    memo.forget(seconds=0)
+    frame = FrameMaker().make(workspace, lambda task, share: done.append(share))
     assert_valid(frame)
     size, dimension, gap = (
         {trace["name"]: trace["y"] for trace in figure(frame, name)["data"]}

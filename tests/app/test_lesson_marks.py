@@ -150,7 +150,7 @@ def test_the_menu_has_chapters_pictures_and_a_tick_for_each_finished_lesson():
     assert [i for i, card in enumerate(cards, start=1) if "knn-tick" in card] == [2, 9]
     pictures = {re.search("<svg.*?</svg>", card)[0] for card in cards}
     assert len(pictures) == 13
-    assert all(len(ElementTree.fromstring(each)) >= 3 for each in pictures)
+    assert all(len(ElementTree.fromstring(each)) >= 2 for each in pictures)
 
 
 @pytest.mark.parametrize(

@@ -317,7 +317,7 @@ def test_a_term_is_linked_where_a_lesson_first_uses_it(name):
     told = [text for step in steps for text in (step.say, step.ask, step.answer, *step.recap)]
     prose = re.sub("{[^{|]*?}", "", " ".join(text["en"] for text in told if text))
     for term, words in TERMS.items():
-        before_its_link = prose.partition(f"{{{term}|")[0]
+        before_its_link = re.split(rf"{{(?:part_|part_squared_)?{term}\|", prose)[0]
         assert not re.search(words, before_its_link, re.I), term
 
 

@@ -73,7 +73,7 @@ def test_a_written_link_reads_back_as_the_same_scene(data):
                     name, rng.choice([o for o in options if o != "regression"])
                 )
             case Code() if name == "topics":
-                scene = scene.with_setting(name, "vote.distance")
+                scene = scene.with_setting(name, "vote,distance")
             case Code():
                 scene = scene.with_setting(name, "Az-_.09.")
             case _:

@@ -162,7 +162,7 @@ def test_the_playgrounds_caption_and_verdict():
         X, y, settings = scene.points.X, scene.points.y, scene.settings
         tied = elections(X, y, places_in(frame), settings.rules, settings.k)[1][:, -1]
         assert hatched or tied.mean() < 0.01
-    elsewhere = {"empty", "uncounted", "coarse", "lopsided"}
+    elsewhere = {"empty", "uncounted", "unringed", "coarse", "lopsided"}
     assert names_in("caption.") - met == {f"caption.{name}" for name in elsewhere}
     assert names_in("vote.") - met == {"vote.waiting"}
 

@@ -176,14 +176,30 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
 @pytest.mark.parametrize(
     ("scale", "offset"), [(1, 0), (1, 1.7e9), (1e-160, 0), (1e-305, 0), (1e153, 0), (1e306, 0)]
 )
-def test_the_sieve_never_rules_a_neighbour_out(kind, scale, offset):
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+def test_the_sieve_never_rules_a_neighbour_out(kind, scale, offset, p):
     rng = np.random.default_rng(KINDS.index(kind))
-    for features, k, outlier in [(3, 1, 1), (5, 9, 1), (40, 30, 1), (4, 3, 1e-9)]:
+    for features, k, outlier in [(3, 1, 1), (5, 9, 1), (40, 30, 1), (70, 2, 1), (4, 3, 1e-9)]:
         points = awkward_points(kind, rng, 740, features)
         points[1:] *= outlier
         X, Q = np.split(points * scale + offset, [700])
-        table = minkowski(Q[:, None], X)
+        table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
-        distances, rows = sieve(X, Q, k)
+        distances, rows = sieve(X, Q, k, float(p))
+        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+
+
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+@pytest.mark.parametrize("top", [1, 16, 255, 1000, 2000, 31_999, 10**6])
+def test_the_sieve_is_exact_on_whole_numbers_on_each_side_of_its_limits(p, top):
+    rng = np.random.default_rng(top)
+    for features, k in [(3, 1), (64, 5), (130, 20)]:
+        X, Q = np.split(
+            rng.integers(0, 2, (330, features)) * rng.integers(top // 2, top + 1, (330, 1)), [300]
+        )
+        table = minkowski(Q[:, None], X, p)
+        expected = np.argsort(table, axis=1, kind="stable")[:, :k]
+        distances, rows = sieve(X + 0.0, Q + 0.0, k, p)
         np.testing.assert_array_equal(rows, expected)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))

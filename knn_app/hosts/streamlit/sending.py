@@ -6,12 +6,14 @@ Streamlit would compress ours anew for every request, and sends its own scripts 
 import gzip
 import mimetypes
 import threading
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from knn_app.hosts.assets import assets
 
@@ -21,11 +23,23 @@ _one_at_a_time = threading.Lock()  # a whole class asks in the same second
 
 
 def send_asset(request: Request) -> Response:
-    return _send(request, assets(), _asset)
+    name = request.path_params["name"]
+    return _send(request, _asset, name) if name in assets() else Response(status_code=404)
 
 
-def send_streamlit_script(request: Request) -> Response:
-    return _send(request, _SCRIPTS, _script)
+class CompressedScripts:
+    """Streamlit's own. They cannot have a route, as it takes none under /static."""
+
+    def __init__(self, app: ASGIApp, root: str) -> None:
+        self.app, self._folder = app, f"{root}/static/js/"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        name = scope.get("path", "").removeprefix(self._folder)
+        if scope.get("method") == "GET" and name in _SCRIPTS:
+            answer = await run_in_threadpool(_send, Request(scope), _script, name)
+            await answer(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
 
 
 def _asset(name: str) -> bytes:
@@ -36,9 +50,7 @@ def _script(name: str) -> bytes:
     return _SCRIPTS[name].read_bytes()
 
 
-def _send(request: Request, names: Container[str], read: Callable[[str], bytes]) -> Response:
-    if (name := request.path_params["name"]) not in names:
-        return Response(status_code=404)
+def _send(request: Request, read: Callable[[str], bytes], name: str) -> Response:
     kind = _TYPES.guess_type(name)[0] or "application/octet-stream"
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("Accept-Encoding", ""):

@@ -47,10 +47,13 @@ def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> di
     return {
         "routes": [
             Route(f"{root}/{folder()}{{name}}", sending.send_asset),
-            Route(f"{root}/static/js/{{name}}", sending.send_streamlit_script),
             WebSocketRoute(f"{root}/{channel.PATH}", socket.serve),
         ],
-        "middleware": [Middleware(origins.CheckOrigin), Middleware(_WithoutErrorDialogs)],
+        "middleware": [
+            Middleware(origins.CheckOrigin),
+            Middleware(_WithoutErrorDialogs),
+            Middleware(sending.CompressedScripts, root),
+        ],
     }
 
 
