@@ -11,7 +11,7 @@ from itertools import islice
 
 import numpy as np
 
-from knn_app.files.cells import MISSING, is_word
+from knn_app.files.cells import is_word
 from knn_app.files.table import LABEL_NAMES, Table
 from knn_app.settings import MAX_CLASSES
 
@@ -67,6 +67,8 @@ def label_candidates(table: Table, taken: Taken = ()) -> list[int]:
 
 def axes(table: Table, label: int | None, taken: Taken, count: int) -> list[int]:
     """The first columns of numbers that measure something, in the file's order."""
+    if not count:
+        return []
     doubts: dict[int, tuple[bool, ...]] = {}
     has_finer = _has_fine_columns(table)
     for column in table.numeric:
@@ -100,7 +102,7 @@ def measurements(table: Table) -> list[int]:
 
 def _grave_doubts(table: Table, column: int) -> tuple[bool, ...]:
     return (
-        2 * sum(map(MISSING.__contains__, table.cells(column))) > len(table.rows),
+        table.is_mostly_missing(column),
         _looks_like_an_id(table, column),
         bool(_DATE_NAMES.fullmatch(table.names[column])),  # a spreadsheet's 45365
     )

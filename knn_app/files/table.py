@@ -64,6 +64,7 @@ class Table:
     missing: set[str]  # what this file writes for a missing number; elsewhere, NA is just a name
     _decimal_mark: str | None
     _values: dict[int, set[str]] = field(default_factory=dict)
+    _gaps: dict[int, int] = field(default_factory=dict)
     _numbers: dict[int, Floats] = field(default_factory=dict)
 
     def cells(self, column: int) -> list[str]:
@@ -80,6 +81,11 @@ class Table:
             few = len(found) <= MAX_CLASSES
             self._values[column] = set(self.cells(column)) - self.missing if few else found
         return self._values[column]
+
+    def is_mostly_missing(self, column: int) -> bool:
+        if column not in self._gaps:
+            self._gaps[column] = sum(map(MISSING.__contains__, self.cells(column)))
+        return 2 * self._gaps[column] > len(self.rows)
 
     def unit(self, column: int) -> str:
         """What most of the column's numbers have after them, such as mm or %."""

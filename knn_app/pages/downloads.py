@@ -2,7 +2,6 @@
 
 import base64
 import copy
-from collections.abc import Callable
 from typing import Any
 
 from knn_app.analysis.models import fit
@@ -16,6 +15,7 @@ from knn_app.exports import tables
 from knn_app.exports.pictures import SLIDE, for_a_slide
 from knn_app.exports.scripts import LIBRARIES, script
 from knn_app.memo import memo
+from knn_app.pages.composing import compose_page
 from knn_app.pages.frame import Carried, Frame
 from knn_app.pages.worksheets import sheets
 from knn_app.problems import Problem
@@ -30,11 +30,11 @@ from knn_app.settings import PAGES
 _SHEETS = ("questions", "solutions", "question", "solution")
 
 
-def download(wanted: Edit, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
+def download(wanted: Edit, frame: Frame) -> dict[str, Any]:
     """A file's name, with its content or with a figure for the browser to render."""
     kind = wanted.get("kind")
     if kind in ("png", "svg") and wanted.get("figure") in frame.figures:
-        figure = _large(wanted["figure"], frame, compose)
+        figure = _large(wanted["figure"], frame)
         return {"name": f"knn-{wanted['figure']}.{kind}", "figure": figure, "format": kind}
     name, content = _sheet(wanted, frame) if kind in _SHEETS else _file(kind, frame)
     return {"name": name, "content": base64.b64encode(content).decode()}
@@ -101,12 +101,12 @@ def _curve(frame: Frame) -> bytes:
     return tables.squared_errors_csv(errors.curve)
 
 
-def _large(name: str, frame: Frame, compose: Callable[[Frame], None]) -> dict[str, Any]:
+def _large(name: str, frame: Frame) -> dict[str, Any]:
     """The figure drawn again at a slide's size, whatever the size of this screen."""
     workspace = copy.copy(frame.workspace)
     workspace.view = View(workspace.view.window, {name: SLIDE})
     again = Frame(workspace, Carried(), frame.report)
-    compose(again)
+    compose_page(again)
     layout = again.parts[f"{name}.layout"] | {"images": again.parts[f"{name}.images"]}
     figure = {"data": again.parts[f"{name}.data"], "layout": layout}
     k = frame.settings.k if frame.settings.page == "search" else again.regions_k[name]

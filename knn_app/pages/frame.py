@@ -74,7 +74,7 @@ class Frame:
     def __init__(
         self, workspace: Workspace, carried: Carried, report: Report, may_be_early: bool = False
     ) -> None:
-        self._may_be_early, self.is_early = may_be_early and not workspace.view.live, False
+        self.may_be_early, self.is_early = may_be_early and not workspace.view.live, False
         self.workspace, self.carried, self.report = workspace, carried, report
         self.scene, self.settings = workspace.scene, workspace.scene.settings
         self.view = workspace.view
@@ -93,7 +93,7 @@ class Frame:
 
     def puts_off(self, work: Hashable) -> bool:
         """Whether to leave out some long work that is new. The browser then asks again at once."""
-        self.is_early = self._may_be_early and self.carried.put_off != hash(work)
+        self.is_early = self.may_be_early and self.carried.put_off != hash(work)
         self.carried.put_off = hash(work)
         return self.is_early
 

@@ -1,13 +1,12 @@
 """A workspace as a frame: named parts of HTML, figures and links."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import asdict
-from importlib import import_module
 from typing import Any
 
 from knn_app.files.grid import MAX_BYTES
-from knn_app.pages import lesson_card, panels, sharing
+from knn_app.pages import panels, sharing
+from knn_app.pages.composing import compose
 from knn_app.pages.downloads import download
 from knn_app.pages.frame import Carried, Frame, Report
 from knn_app.pages.nav import nav
@@ -40,13 +39,13 @@ class FrameMaker:
         may_be_early: bool = False,
     ) -> dict[str, Any]:
         frame = Frame(workspace, self._carried, report, may_be_early)
-        compose = import_module(f"knn_app.pages.{frame.settings.page}").compose
         compose(frame)
+        self._carried = frame.carried
         if workspace.at_rest:
             self._at_rest = take_snapshot(workspace).to_parts()
             self._at_rest["address"] = sharing.address(workspace)
             self._said = frame.result  # a screen reader would fall behind a drag
-        told = [*workspace.notices, *self._make_download(frame, compose), *_warnings(workspace)]
+        told = [*workspace.notices, *self._make_download(frame), *_warnings(workspace)]
         kept = workspace.earlier.drawings[:1] if KEPT in told else []
         around = {
             "about": _about(frame),
@@ -54,7 +53,6 @@ class FrameMaker:
             "glossary": glossary(frame.settings.lang),
             "nav": nav(frame),
             "sidebar": sidebar(frame),
-            "lesson": lesson_card.card(frame),
             "panel": panels.panel(frame, self._addresses),
             "notices": frame.render(
                 "notices", notices=notices(told, frame.say), said=self._said, kept=kept
@@ -62,13 +60,13 @@ class FrameMaker:
         }
         return frame.parts | self._at_rest | self._download | around
 
-    def _make_download(self, frame: Frame, compose: Callable[[Frame], None]) -> list[Problem]:
+    def _make_download(self, frame: Frame) -> list[Problem]:
         wanted, problems = frame.view.download, []
         if wanted and wanted is not self._downloaded:
             try:
                 # The token lets the browser save it once, however often the frame is sent.
                 token = {"for": secrets.token_hex(8)}
-                self._download = {"download": download(asdict(wanted), frame, compose) | token}
+                self._download = {"download": download(asdict(wanted), frame) | token}
             except Problem as problem:
                 problems.append(problem)
             self._downloaded = wanted

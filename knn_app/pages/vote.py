@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from knn_app.pages.frame import Frame
 from knn_app.wording.vote import class_titles, verdict
 from knn_core import Explanation
@@ -19,13 +21,14 @@ def tell_vote(frame: Frame, vote: Explanation) -> dict[str, Any]:
 def vote_panel(frame: Frame, vote: Explanation) -> dict[str, Any]:
     k, total = len(vote.rows), sum(vote.tally.values())
     ranks = first_and_last(k, _LISTED_NEIGHBORS)
-    columns = frame.scene.rows_of(vote.rows) + 1, vote.labels, vote.distances, vote.weights
+    numbers = frame.scene.rows_of(vote.rows) + 1
+    columns = np.arange(1, k + 1), numbers, vote.labels, vote.distances, vote.weights
     return {
         "winner": vote.winner,
         "tied": bool(vote.tied),
         "verdict": verdict(frame.scene, vote, frame.say),
         "tally": [(label, votes, votes / total) for label, votes in vote.tally.items()],
-        "neighbors": [(rank + 1, *(column[rank] for column in columns)) for rank in ranks],
+        "neighbors": list(zip(*(each[ranks].tolist() for each in columns), strict=True)),
         "unlisted": k - len(ranks),
     }
 

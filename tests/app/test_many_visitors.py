@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from frames import FrameMaker, frame_of, lines, text, upload, workspace_of
+from frames import FrameMaker, frame_of, lines, send, text, upload, workspace_of
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_app import turns
@@ -19,7 +19,9 @@ from knn_app.files.cells import numeral
 from knn_app.files.packed import PackedRows
 from knn_app.files.rows import Row
 from knn_app.hosts.streamlit.scheduler import Scheduler, Share
+from knn_app.lessons.reading import read_lessons
 from knn_app.memo import Memo, memo
+from knn_app.pages import composing
 from knn_app.scene.datasets import Points
 from knn_app.settings import Settings
 
@@ -187,3 +189,19 @@ def test_mistakes_that_would_take_too_many_votes_are_said_to_be_left_out():
     uniform, weighted = frame_of(**link), frame_of(**link, weights="distance")
     assert ("too many votes" in text(uniform, "caption"), lines(uniform, "mistakes")) == (True, [])
     assert "too many votes" not in text(weighted, "caption")
+
+
+@pytest.mark.parametrize("lesson", read_lessons())
+def test_the_page_that_a_class_shares_is_the_one_that_each_would_get(lesson, monkeypatch):
+    workspace = workspace_of(lesson=lesson, lang="zh")
+    send(workspace, {"op": "prefer", "name": "options", "value": "1"})
+    send(workspace, {"op": "theme", "dark": True})
+    for edit in ({"op": "lesson", "name": lesson, "part": 1}, {"op": "guess", "choice": 1}):
+        send(workspace, edit)
+        assert composing._seat_of(workspace)
+        shared = FrameMaker().make(workspace)
+        with monkeypatch.context() as patch:
+            patch.setattr(composing, "_seat_of", lambda workspace: None)
+            assert FrameMaker().make(workspace) == shared
+    send(workspace, {"op": "set", "name": "k", "value": 44})
+    assert composing._seat_of(workspace) is None

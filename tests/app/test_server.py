@@ -1,9 +1,11 @@
+import gzip
 import os
 import re
 import signal
 import socket
 import subprocess
 import sys
+import time
 import urllib.request
 from urllib.parse import urlsplit
 
@@ -15,7 +17,7 @@ from websockets.sync.client import connect
 
 from knn_app import cli
 from knn_app.hosts import assets
-from knn_app.hosts.streamlit import addresses, channel
+from knn_app.hosts.streamlit import addresses, channel, sending
 
 # Runs the command with every outgoing connection or name look-up blocked and written down.
 WATCHED = """
@@ -197,3 +199,21 @@ def test_the_command_prints_the_address_for_a_class(networks, monkeypatch, capsy
         cli.main()
         port = listener.getsockname()[1]
     assert f"Students open http://192.0.2.7:{port}/ (wlan0)" in capsys.readouterr().out
+
+
+def test_a_first_visit_gets_every_script_compressed_and_each_is_compressed_once():
+    largest = max(
+        sending._SCRIPTS, key=lambda name: len(sending._script(name)) * ("index." in name)
+    )
+    wanted = {
+        f"{assets.folder()}plotly.min.js": assets.assets()["plotly.min.js"],
+        f"static/js/{largest}": sending._script(largest),
+    }
+    with knn_lab() as address:
+        for path, content in wanted.items():
+            asking = urllib.request.Request(address + path, headers={"Accept-Encoding": "gzip"})
+            first = urllib.request.urlopen(asking).read()
+            time.sleep(1)  # gzip writes the second of its making into its header
+            assert urllib.request.urlopen(asking).read() == first
+            assert (gzip.decompress(first), len(first) < len(content) / 3) == (content, True)
+            assert urllib.request.urlopen(address + path).read() == content

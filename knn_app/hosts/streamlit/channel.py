@@ -18,8 +18,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from knn_app import turns
 from knn_app.engine import Abandoned, Message, Parts, Visit, read_message
+from knn_app.hosts.streamlit import memory
 from knn_app.hosts.streamlit.scheduler import Scheduler, Share
-from knn_app.memo import KEPT_SECONDS, memo
+from knn_app.memo import KEPT_SECONDS
 from knn_app.session.edits import Malformed
 
 PATH = "knn-channel"
@@ -28,6 +29,7 @@ _PAGE_CLOSED = 1001
 _KEPT_SECONDS = 600  # a closed laptop finds all its undo history again for this long
 _QUIET_SECONDS = 0.5  # work that is done sooner shows no progress
 _BEAT_SECONDS = 0.2
+_DRAG_RATE = 5  # a drag takes all the frames that it can get, so its time counts for more
 _LARGE_REPLY = 50_000
 
 _log = logging.getLogger(__name__)
@@ -61,6 +63,7 @@ class Channel:
                     return await socket.close(UNKNOWN_VISIT)
                 name = message.visit
                 sent = await self._answer(seat, message, socket, sent)
+                del message  # it may hold a file, and the next may be long in coming
         except Malformed as error:
             with suppress(WebSocketDisconnect):
                 await socket.close(MALFORMED, ascii(str(error))[1:-1][:120])
@@ -69,7 +72,7 @@ class Channel:
         finally:
             if (seat := self._seats.get(name)) and seat.socket is socket:
                 seat.expiry = asyncio.get_running_loop().call_later(seconds, self._seats.pop, name)
-            asyncio.get_running_loop().call_later(KEPT_SECONDS + 1, memo.forget)
+            asyncio.get_running_loop().call_later(KEPT_SECONDS + 1, memory.tidy)
 
     def _seat(self, message: Message, socket: WebSocket) -> _Seat | None:
         if message.visit not in self._seats and message.opens_a_visit:
@@ -112,6 +115,8 @@ class _Job:
 
     async def finish(self, scheduler: Scheduler, socket: WebSocket) -> Parts:
         """Tells the browser of its progress, and stops the work if the browser has gone."""
+        drags = any(getattr(edit, "live", False) for edit in self._edits.values())
+        self._seat.share.rate = _DRAG_RATE if drags else 1
         making = asyncio.create_task(scheduler.take(self._work, self._seat.share))
         patience = _QUIET_SECONDS
         try:

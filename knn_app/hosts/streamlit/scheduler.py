@@ -32,6 +32,7 @@ class Share:
     """One visitor's."""
 
     seconds: float = 0
+    rate: float = 1  # at which its time counts
     lock: threading.Lock = field(default_factory=threading.Lock)  # abandoned work takes time to end
 
 
@@ -111,7 +112,7 @@ class _Turn(turns.Turn):
     def _count(self) -> None:
         seconds = time.perf_counter() - self._since
         self._used += seconds
-        self.share.seconds += seconds
+        self.share.seconds += seconds * self.share.rate
 
     def _leave(self) -> None:
         """Its lane goes too, as what it waits for may need one."""

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.responses import JSONResponse
@@ -17,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from knn_app.engine import Visit
 from knn_app.hosts.assets import folder
-from knn_app.hosts.streamlit import addresses, channel, origins, sending
+from knn_app.hosts.streamlit import addresses, channel, memory, origins, sending
 from knn_app.lessons.lesson import Lesson
 from knn_app.lessons.reading import BUILT_IN, read_lessons
 from knn_app.pages.sharing import Address
@@ -29,9 +28,7 @@ served_lessons: dict[str, Lesson] = {}  # empty unless this process serves the l
 
 def hosting(lessons: str | Path = BUILT_IN, public_url: str | None = None) -> dict[str, Any]:
     """The arguments that `st.App` needs to serve the lab."""
-    # Once it has freed a block this large, glibc stops handing each batch's memory back to the
-    # system, and faulting it in again for the next.
-    np.empty(2**21)
+    memory.arrange()
     threadpool_limits(1)  # the products are small, and idle BLAS threads spin
     sys.setswitchinterval(0.001)  # messages come and go while a frame is being made
 
