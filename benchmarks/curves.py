@@ -1,4 +1,4 @@
-"""error_curve against GridSearchCV: 500 points, k from 1 to 100, the same 10 folds.
+"""error_curve against two peers: 500 points, k from 1 to 100, the same 10 folds.
 
 uv run --group bench python benchmarks/curves.py
 """
@@ -8,7 +8,7 @@ import tracemalloc
 import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.neighbors import KNeighborsClassifier
-from timing import best_time
+from timing import best_time, curve_by_searching, side_by_side
 
 from knn_core import error_curve, make_population
 
@@ -16,12 +16,19 @@ from knn_core import error_curve, make_population
 def main():
     population = make_population("mixture", seed=3)
     X, y = population.sample(500)
-    ours, curve = best_time(lambda: error_curve(X, y, 100, ties="first"), repeats=5)
+    curve = error_curve(X, y, 100, ties="first")
     grid, split = {"n_neighbors": range(1, 101)}, PredefinedSplit(curve.fold_of)
     search = GridSearchCV(KNeighborsClassifier(), grid, cv=split)
-    theirs, _ = best_time(lambda: search.fit(X, y), repeats=2)
+    ours, by_grid, by_hand = side_by_side(
+        lambda: error_curve(X, y, 100, ties="first"),
+        lambda: search.fit(X, y),
+        lambda: curve_by_searching(X, y, 100, curve.fold_of),
+        repeats=3,
+    )
     gap = np.abs(1 - search.cv_results_["mean_test_score"] - curve.cv_error).max()
-    print(f"ours {ours * 1e3:.1f} ms, GridSearchCV {theirs * 1e3:.0f} ms: {theirs / ours:.0f}×")
+    print(f"ours {ours * 1e3:.1f} ms")
+    for name, theirs in (("GridSearchCV", by_grid), ("one search a fold", by_hand)):
+        print(f"{name} {theirs * 1e3:.0f} ms: {theirs / ours:.1f}×")
     print(f"largest difference in error: {gap:.0e}")
 
     X, y = population.sample(20_000)

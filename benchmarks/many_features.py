@@ -4,10 +4,12 @@
 
 Fit and predict trains on four fifths of the rows, with k = 5. A curve is ten folds for k from 1 to
 50. Its peer makes one `NearestNeighbors` search a fold, and keeps running totals of the votes.
+The peer counts with `n_jobs=-1` or without, whichever is faster.
 """
 
 import argparse
 import math
+from functools import partial
 
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_digits
@@ -46,15 +48,16 @@ def compared(X, y, p, random):
     for ours, theirs in [
         (
             lambda: KNNClassifier(5, p, ties="first").fit(*known).predict(queries),
-            lambda: KNeighborsClassifier(5, p=p, n_jobs=-1).fit(*known).predict(queries),
+            lambda jobs: KNeighborsClassifier(5, p=p, n_jobs=jobs).fit(*known).predict(queries),
         ),
         (
             lambda: error_curve(X, y, 50, p, folds=folds).cv_error,
-            lambda: curve_by_searching(X, y, 50, folds, p),
+            lambda jobs: curve_by_searching(X, y, 50, folds, p, jobs),
         ),
     ]:
-        our_time, their_time = side_by_side(ours, theirs, repeats=3)
-        yield f"{our_time * 1e3:11.1f} {their_time / our_time:6.2f}×"
+        peers = partial(theirs, None), partial(theirs, -1)
+        our_time, *their_times = side_by_side(ours, *peers, repeats=3)
+        yield f"{our_time * 1e3:11.1f} {min(their_times) / our_time:6.2f}×"
 
 
 if __name__ == "__main__":

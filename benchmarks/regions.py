@@ -2,7 +2,7 @@
 
     python benchmarks/regions.py [--large] [--weights distance] [--shades 10] [--seed N]
 
-Each time includes fitting, and is the best of a few runs. Every pixel is compared as well. The
+Each time includes fitting, and is the best of three runs. Every pixel is compared as well. The
 fastest peer is the faster of pykdtree (p = 2 only) and SciPy's cKDTree, on all cores, plus a vote.
 """
 
@@ -17,7 +17,7 @@ from timing import best_time
 
 from knn_core import KNNClassifier, decision_regions, make_population
 
-PIXELS = 600
+PIXELS, REPEATS = 600, 3
 CLASSROOM_CASES = [  # shape, points, classes, k, p
     ("moons", 200, 2, 1, 2),
     ("moons", 200, 2, 15, 2),
@@ -64,9 +64,9 @@ def compare(shape, n, classes, k, p, seed, weights, shades):
 
     searches = [lambda: cKDTree(X).query(grid, k, p=p, workers=-1)]
     searches += [lambda: KDTree(X).query(grid, k, sqr_dists=True)] * (p == 2)
-    our_time, regions = best_time(ours, repeats=5)
-    their_time, expected = best_time(scikit_learn, repeats=1)
-    fastest = min(best_time(lambda s=s: vote(small[s()[1]], classes), 2)[0] for s in searches)
+    our_time, regions = best_time(ours, REPEATS)
+    their_time, expected = best_time(scikit_learn, REPEATS)
+    fastest = min(best_time(lambda s=s: vote(small[s()[1]], classes), REPEATS)[0] for s in searches)
     # The two settle tied votes by different rules, so those pixels are left out.
     different = (regions.labels.ravel() != expected) & ~regions.tied.ravel()
     return our_time, their_time, fastest, int(different.sum())

@@ -1,7 +1,9 @@
 """What long work may ask of its host, so that one visitor does not hold up the others."""
 
+import threading
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
 
@@ -30,3 +32,14 @@ current = ContextVar("turn", default=_ALONE)
 def give_way(done: float = 0) -> None:
     """Fits wherever `knn_core` takes a `progress`."""
     current.get().give_way()
+
+
+@contextmanager
+def holding(lock: threading.Lock) -> Iterator[None]:
+    """Others go on while this frame waits for the lock."""
+    with current.get().aside():
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

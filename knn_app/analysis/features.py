@@ -13,6 +13,7 @@ from knn_app.scene.datasets import Points, Source
 from knn_app.scene.features import all_features, with_features
 from knn_app.scene.opening import dataset_from
 from knn_app.settings import Rules, Settings
+from knn_app.turns import give_way
 from knn_core import error_curve
 from knn_core.arrays import Floats
 from knn_core.data.randomness import uniforms
@@ -96,7 +97,7 @@ def sampled(points: Points, rows: int) -> Points:
 def cv_errors(points: Points, rows: int, max_k: int, rules: Rules) -> Floats:
     """On at most so many of the rows, by ten folds."""
     few = sampled(points, rows)
-    return error_curve(few.features, few.y, max_k, **rules._asdict()).cv_error
+    return error_curve(few.features, few.y, max_k, progress=give_way, **rules._asdict()).cv_error
 
 
 def good_pair(points: Points) -> tuple[int, int]:
@@ -110,7 +111,9 @@ def good_pair(points: Points) -> tuple[int, int]:
     promising = np.sort(np.argsort(-np.round(between, 9), kind="stable")[:_PROMISING]).tolist()
     return min(
         combinations(promising, 2),
-        key=lambda pair: error_curve(values[:, pair], few.y, _TRIAL_K).cv_error[-3:].mean(),
+        key=lambda pair: (
+            error_curve(values[:, pair], few.y, _TRIAL_K, progress=give_way).cv_error[-3:].mean()
+        ),
     )
 
 

@@ -14,7 +14,7 @@ from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Viewport
 from knn_core import Explanation, KNNClassifier
-from knn_core.arrays import Floats, Ints
+from knn_core.arrays import Ints
 from knn_core.selection import Progress
 
 _QUICK_COUNT = 500_000  # mistakes are counted unasked while points × (k + 50) is at most this
@@ -28,7 +28,7 @@ class Results:
     """What knn_core says about a scene. With no points there is nothing to say."""
 
     votes: tuple[Explanation, ...] = ()  # one for each query
-    spread: Floats | float = 1  # the length along each axis that counts as a distance of 1
+    spread: tuple[float, ...] = (1, 1)  # the length along each axis that counts as a distance of 1
     mistakes: Ints | None = None  # rows of the training points that the model gets wrong
     map: RegionMap | None = None
     tree: Partition | None = None
@@ -47,7 +47,7 @@ def study(
     shades = SHADES if settings.shading else 0
     return Results(
         votes=tuple(memo(KNNClassifier.explain, model, query) for query in scene.queries),
-        spread=model.scaling_.spread,
+        spread=tuple(model.scaling_.spread.tolist()),
         mistakes=memo(mistakes, model, points, progress=progress) if check else None,
         map=mapper.map(model, viewport, shades, live) if viewport and settings.regions else None,
         tree=memo(partition, points, settings.standardize, settings.depth)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,14 @@ from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
 from knn_app.settings import Rules
+from knn_app.turns import give_way
 from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress, bootstrap, variance_and_bias
 
 SAMPLES = 20
 _NEW_POINTS = 1000  # where a generator's models are compared
-_WIDER, _PLACES = 1.4, 15_000  # of a sheet: see `_sheet_around`
+_WIDER, _PLACES = 2, 28_000  # of a sheet: see `sheet_around`
 _CLEARLY_MORE = 0.01  # a difference in variance that is worth a remark
 
 
@@ -33,7 +35,7 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Maps:
-    """The regions of the models of `SAMPLES` training sets."""
+    """The regions of the models of some training sets."""
 
     labels: Sequence[Ints]  # each one's class at each pixel
     viewport: Viewport
@@ -63,20 +65,32 @@ def resample(split: Split, number: int) -> Points:
     return split.train[bootstrap(n, number)]
 
 
+def boundaries(
+    split: Split,
+    k: int,
+    rules: Rules,
+    viewport: Viewport,
+    sharpness: float,
+    samples: int,
+    progress: Progress = give_way,
+) -> Maps:
+    """The maps get about `sharpness` pixels to a CSS pixel, and one at least to each place."""
+    sheet = sheet_around(viewport)
+    # An odd number of pixels to a place puts the middle one on it, so the figures stay the same.
+    density = min(7, 1 + 2 * round(sharpness * sheet.unit / viewport.unit / 3))
+    return memo(_maps, split, k, rules, sheet, density, samples, progress=progress)
+
+
 def scatter(
     split: Split,
     k: int,
     rules: Rules,
     viewport: Viewport,
     sharpness: float,
-    progress: Progress = lambda done: None,
+    progress: Progress = give_way,
 ) -> Scatter:
-    """The maps get about `sharpness` pixels to a CSS pixel, and one at least to each place."""
-    sheet = _sheet_around(viewport)
-    # An odd number of pixels to a place puts the middle one on it, so the figures stay the same.
-    density = min(7, 1 + 2 * math.floor(sharpness * sheet.unit / viewport.unit / 2))
-    maps = memo(_maps, split, k, rules, sheet, density, progress=progress)
-
+    maps = boundaries(split, k, rules, viewport, sharpness, SAMPLES, progress)
+    sheet = maps.viewport
     (xs, ys), (low, high) = sheet.pixel_centres(1), viewport.corners
     shown = np.ix_((low[1] <= ys) & (ys <= high[1]), (low[0] <= xs) & (xs <= high[0]))
     answers = np.array([labels[shown].ravel() for labels in memo(_at_places, maps)])
@@ -101,8 +115,8 @@ def largest_k_varies(scatters: Mapping[int, Scatter]) -> bool:
     return variances[max(variances)] > min(variances.values()) + _CLEARLY_MORE
 
 
-def _sheet_around(viewport: Viewport) -> Viewport:
-    """Somewhat more than is in view, so that screens of similar shapes share their maps.
+def sheet_around(viewport: Viewport) -> Viewport:
+    """More than is in view, so that screens of similar shapes share their maps.
 
     Its pixels are the places where a picture is measured.
     """
@@ -115,14 +129,20 @@ def _sheet_around(viewport: Viewport) -> Viewport:
 
 
 def _maps(
-    split: Split, k: int, rules: Rules, sheet: Viewport, density: float, progress: Progress
+    split: Split,
+    k: int,
+    rules: Rules,
+    sheet: Viewport,
+    density: float,
+    samples: int,
+    progress: Progress,
 ) -> Maps:
     labels: list[Ints] = []
-    for model in _models(split, k, rules):
+    for model in islice(_models(split, k, rules), samples):
         regions, density = affordable_regions(model, sheet, density, 0, haste=SAMPLES / 2)
         # A training set can lack a class, so each model numbers them in its own way.
         labels.append(model.classes_.astype(np.int8).take(regions.labels))
-        progress(len(labels) / SAMPLES)
+        progress(len(labels) / samples)
     return Maps(labels, sheet)
 
 
@@ -166,7 +186,7 @@ def bayes_boundary(population: Population, viewport: Viewport) -> list[Floats]:
     from contourpy import contour_generator  # here, because the first frame does not need it
 
     (left, bottom), (right, top) = viewport.corners
-    xs, ys = np.linspace(left, right, 240), np.linspace(bottom, top, 240)
+    xs, ys = np.linspace(left, right, 400), np.linspace(bottom, top, 400)
     # Logarithms stay smooth where the chances themselves jump from 0 to 1.
     odds = np.log(np.maximum(population.posterior_on_grid(xs, ys), 1e-300))
     lines: list[Floats] = []

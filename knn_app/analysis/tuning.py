@@ -13,6 +13,7 @@ from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
 from knn_app.settings import Rules, Settings
+from knn_app.turns import give_way
 from knn_core import Curve, ErrorCurve, Population, error_by_k, error_curve, hold_out
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress
@@ -172,7 +173,5 @@ def split_points(points: Points, population: Population | None, holdout: bool) -
     return Split(points, None, None)
 
 
-def _errors_on(
-    points: Points, split: Split, rules: Rules, progress: Progress = lambda done: None
-) -> Floats:
+def _errors_on(points: Points, split: Split, rules: Rules, progress: Progress = give_way) -> Floats:
     return error_by_k(fit(split.train, split.top_k, rules), points.features, points.y, progress)

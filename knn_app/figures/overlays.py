@@ -25,9 +25,9 @@ _LEAST_GRID_GAP = 12  # pixels
 _MOST_LINES = 1000  # beyond this, lines to the neighbours only fill the ball with ink
 
 
-def ball(query: Spot, radii: Floats, p: float, active: bool = True) -> Shape:
+def ball(query: Spot, radii: Floats | tuple[float, ...], p: float, active: bool = True) -> Shape:
     """The Lp ball around the query. Under scaling, its radius differs along x and y."""
-    outline = query + radii * unit_ball(p)
+    outline = query + unit_ball(p) * radii
     return shape(
         "ball",
         path_of([outline], closed=True),

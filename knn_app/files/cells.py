@@ -18,6 +18,7 @@ MISSING = SPREADSHEET_ERRORS | {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "n
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _DECORATION = re.compile(r"^'|[$€£¥]\s*(?=[-+\d.])|\s*[$€£¥%]$")
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,30})?")
+_PLAIN_LINES = re.compile(rf"(?:{_PLAIN.pattern}\n)*+")
 _DEBT = re.compile(r"\((.+)\)|(.+)-")  # as accountants write a negative number
 _WITH_UNIT = re.compile(r"(.{0,40}\d)\s?((?:[°℃℉]|[^\W\d_]){1,12}(?:/[^\W\d_]{1,6})?[23]?\.?)")
 # 3rd, 3 Jan and 3班 name something, and do not measure it.
@@ -67,7 +68,9 @@ def _parsed(cell: str) -> dict[str, float]:
 
 def plain_numbers(cells: list[str]) -> Floats | None:
     """A whole column at once, if it holds only numbers such as -12.5, as most do."""
-    return np.array(cells, dtype=np.float64) if all(map(_PLAIN.fullmatch, cells)) else None
+    text = "\n".join([*cells, ""])
+    plain = text.count("\n") == len(cells) and _PLAIN_LINES.fullmatch(text)
+    return np.array(cells, dtype=np.float64) if plain else None
 
 
 def as_quantity(cell: str) -> Numeral | None:

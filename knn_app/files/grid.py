@@ -1,14 +1,15 @@
 """A file's bytes as rows of text cells, whatever its format and encoding."""
 
 import codecs
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from knn_app.files.declared import is_arff, read_arff, with_orange_header
 from knn_app.files.delimited import read_delimited
-from knn_app.files.rows import MAX_BYTES, MAX_ROWS, Grid, Origin
+from knn_app.files.rows import MAX_BYTES, MAX_ROWS, Grid, Origin, gradually
 from knn_app.files.workbook import read_workbook
 from knn_app.problems import Problem
 
@@ -72,5 +73,6 @@ def _vocabulary(content: bytes) -> bytes:
     """Each word once. chardet expects prose, and 甲, 乙, 甲, 乙 does not look Chinese to it."""
     if b"\0" in content:  # UTF-16 cannot be cut into words byte by byte
         return content
-    words = islice(_NON_ASCII_WORD.finditer(content), 10 * MAX_ROWS)
+    lines = chain.from_iterable(gradually(filterfalse(bytes.isascii, io.BytesIO(content))))
+    words = islice(chain.from_iterable(map(_NON_ASCII_WORD.finditer, lines)), 10 * MAX_ROWS)
     return b" ".join(dict.fromkeys(word[0] for word in words)) or content

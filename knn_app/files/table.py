@@ -103,6 +103,7 @@ class Table:
 
     def _read_numbers(self, column: int) -> Floats:
         cells = self.cells(column)
+        give_way()
         has_points = self.separator not in (None, ";") and self._decimal_mark != ","
         if has_points and (plain := plain_numbers(cells)) is not None:
             return plain

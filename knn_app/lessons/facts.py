@@ -14,12 +14,9 @@ from knn_app.scene.datasets import Points, Spot
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Screen, Viewport, Window
 from knn_app.settings import CHAPTERS, MAX_POINTS, Number
+from knn_app.turns import give_way
 from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
 from knn_core.arrays import Ints
-
-
-def unwatched(done: float) -> None:
-    """Nobody waits for a fact with a progress bar."""
 
 
 class Unknown(ValueError):
@@ -84,7 +81,7 @@ class Asked:
         return float(minkowski(ends[0], ends[1], p))
 
     def tuned(self) -> tuning.Tuning:
-        return tuning.tune(self.scene.with_setting("reveal", 1), lambda task: unwatched)
+        return tuning.tune(self.scene.with_setting("reveal", 1), lambda task: give_way)
 
     def steps(self, action: str) -> list[Step]:
         parts = partition(self.plane(), self.settings.standardize)

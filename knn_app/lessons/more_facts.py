@@ -5,7 +5,8 @@ import numpy as np
 from knn_app.analysis import curse, digits, regression
 from knn_app.analysis.features import Comparison, compare_features, covering, cv_errors
 from knn_app.analysis.projection import nearby
-from knn_app.lessons.facts import IN_THE_PLANE, Asked, Fact, unwatched
+from knn_app.lessons.facts import IN_THE_PLANE, Asked, Fact
+from knn_app.turns import give_way
 from knn_core.selection.regression import ErrorParts
 
 
@@ -28,7 +29,7 @@ def _noisy_ratio(asked: Asked) -> float | None:
 
 
 def _reading(asked: Asked) -> digits.Reading:
-    return digits.read_digit(asked.settings, unwatched)
+    return digits.read_digit(asked.settings, give_way)
 
 
 def _digit_votes(asked: Asked) -> int:
@@ -37,7 +38,7 @@ def _digit_votes(asked: Asked) -> int:
 
 
 def _digit_error(asked: Asked) -> float:
-    wrong = digits.mistakes_at(asked.settings, unwatched).rows
+    wrong = digits.mistakes_at(asked.settings, give_way).rows
     return len(wrong) / len(digits.digits().points)
 
 
@@ -47,7 +48,7 @@ def _prediction(asked: Asked) -> float:
 
 
 def _errors(asked: Asked) -> regression.Errors:
-    return regression.errors_of(asked.points, asked.settings.weights, unwatched)
+    return regression.errors_of(asked.points, asked.settings.weights, give_way)
 
 
 def _parts(asked: Asked) -> ErrorParts:

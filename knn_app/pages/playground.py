@@ -59,7 +59,8 @@ def _figure(frame: Frame, results: Results, viewport: Viewport) -> Figure:
     for index, query in enumerate(scene.queries):
         vote, active = results.votes[index] if results.votes else None, index == scene.active
         if vote and settings.circle:
-            ball = overlays.ball(query, vote.distances[-1] * results.spread, settings.p, active)
+            radii = tuple(float(vote.distances[-1]) * each for each in results.spread)
+            ball = memo(overlays.ball, query, radii, settings.p, active)
             shapes += [overlays.halo(ball), ball] if active else [ball]
             shapes += overlays.neighbor_lines(query, scene.points[vote.rows])
         # With regions and circle off, the picture keeps the answer back for the class to guess.

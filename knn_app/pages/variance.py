@@ -1,6 +1,6 @@
 """The boundaries that other training sets would have given."""
 
-from knn_app.analysis.resampling import SAMPLES, Scatter, resample, scatter
+from knn_app.analysis.resampling import SAMPLES, Scatter, boundaries, resample, scatter
 from knn_app.analysis.tuning import Tuning
 from knn_app.figures.plane import TITLES_ONLY
 from knn_app.memo import memo
@@ -18,16 +18,18 @@ def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
     settings, split = frame.settings, tuning.split
     sample = memo(resample, split, settings.sample)
     panels: dict[str, tuple[int, Scatter | None]] = {}
-    # Sixty models take a while, so the panels first show the training set that is at hand.
+    # Sixty models take a while, so the panels first show one training set alone.
     measured = "variance-chosen" in frame.view.screens
     later = measured and frame.puts_off((split, settings.rules))
     for name, each in tuning.three_ks(k).items():
-        figure, others = f"variance-{name}", None
-        if not later and (viewport := frame.view.viewport(figure, TITLES_ONLY)):
-            sharpness = 0 if not settings.overlay else 0.5 if frame.view.live and each == k else 1
+        figure, others, overlay = f"variance-{name}", None, None
+        if viewport := frame.view.viewport(figure, TITLES_ONLY):
+            sharpness = 0 if not settings.overlay else 0.4 if frame.view.live and each == k else 1
             question = split, each, settings.rules, viewport, sharpness
-            others = memo(scatter, *question, progress=frame.task("samples"))
-        overlay = others.maps if others and settings.overlay else None
+            if not later:
+                others = memo(scatter, *question, progress=frame.task("samples"))
+            if settings.overlay:
+                overlay = others.maps if others else boundaries(*question, samples=1)
         draw_panel(frame, Panel(figure, sample, each, margin=TITLES_ONLY, others=overlay))
         panels[name] = each, others
     scatters = {each: others for each, others in panels.values() if others}

@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from urllib.parse import parse_qsl, urlencode
 
 from knn_app.files.columns import ChosenColumns, position
@@ -111,7 +111,7 @@ def write_link(scene: Scene, lang: str = "en") -> str:
 
 def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
     settings = scene.settings
-    usual = Settings(lang=lang).with_value("data", settings.data)
+    usual = _usual(settings.data, lang)
     always = {"data", "n", "noise", "seed", "k", "p"} | ({"page"} if settings.regressing else set())
     if settings.page == "practice":  # the scene is out of sight there, so its link can be short
         always = {"set", "count"} if settings.mode == "homework" else set()
@@ -123,6 +123,11 @@ def link_parts(scene: Scene, lang: str = "en") -> dict[str, str]:
         and (name in always or getattr(settings, name) != getattr(usual, name))
     }
     return parts | _column_parts(scene) | _query_parts(scene) | {"v": "1"}
+
+
+@cache
+def _usual(data: str, lang: str) -> Settings:
+    return Settings(lang=lang).with_value("data", data)
 
 
 def _column_parts(scene: Scene) -> dict[str, str]:

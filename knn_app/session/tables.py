@@ -1,5 +1,7 @@
 """A visitor's tables: the one whose columns are being chosen, and a second one to classify."""
 
+import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 from knn_app.files.grid import ENCODINGS, LIKELY_PAGES
@@ -14,6 +16,9 @@ from knn_app.scene.features import all_features, flattened, ticked, with_feature
 from knn_app.scene.opening import for_regression, scene_from, source_of, with_column
 from knn_app.scene.scene import Scene
 from knn_app.session.edits import ChooseColumn, ChooseFeatures, Regress, Reread, TableEdit, Upload
+from knn_app.turns import holding
+
+_LARGE, _reading = 2**20, threading.Lock()
 
 
 class Tables:
@@ -121,13 +126,19 @@ def _read(edit: Upload | Reread, file: Source | SecondFile | None, pages: tuple[
     """A new file, or the one that is open in another way."""
     if isinstance(edit, Upload):
         # A copy, as opening a file again starts afresh. All copies share their cells.
-        return replace(memo(read_table, edit.content, pages))
+        return replace(memo(_read_upload, edit.content, pages))
     origin = file.table.origin if file else Origin()
     if origin.content and edit.name.endswith("sheet") and edit.value in origin.sheets:
         return read_table(origin.content, sheet=edit.value)
     if origin.encoding and edit.name.endswith("encoding") and edit.value in ENCODINGS:
         return read_table(origin.content, encoding=edit.value)
     raise Problem("table_gone")
+
+
+def _read_upload(content: bytes, pages: tuple[str, ...]) -> Table:
+    """While it is being read, a file takes ten times its size. So large ones come one by one."""
+    with holding(_reading) if len(content) > _LARGE else nullcontext():
+        return read_table(content, pages)
 
 
 def _matched(table: Table, scene: Scene) -> SecondFile:

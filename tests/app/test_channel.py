@@ -182,5 +182,5 @@ def test_long_work_comes_second_to_a_first_picture(talking):
         )
     assert (first["about"]["early"], rest["about"]["early"]) == (True, False)
     assert ["of new points" in parts["html"] for parts in (first, rest)] == [False, True]
-    for name in panels:  # and the first picture is the one that stays
-        assert (len(first[f"{name}.images"]), f"{name}.images" in rest) == (1, False)
+    for name in panels:
+        assert [len(parts[f"{name}.images"]) for parts in (first, rest)] == [1, 1]

@@ -74,7 +74,7 @@ def test_a_picture_stands_alone(sheet, page, lang):
     for name, seen in found.items():
         assert (seen["outside"], seen["scrolls"], seen["crowded"]) == ([], False, False), name
         assert seen["title"], name
-        assert seen["legend"], name
+        assert seen["legend"] or page == "digits", name  # a digit has nothing to tell apart
         assert not re.search("[Cc]lick|[Dd]rag|点击|拖", " ".join(seen["words"])), name
     if page == "playground":
         assert "k = 4, p = 2" in found[page]["words"]

@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 
 _FIRST_SECONDS = 0.025  # most frames are done in one go
 _LATER_SECONDS = 0.004
-_PATIENCE_SECONDS = 0.05  # with a frame that does not give way; the next then starts beside it
+_PATIENCE_SECONDS = 0.03  # a frame that has not given way by then is overdue
+_LONGEST_OVERDUE_SECONDS = 1  # after that, it may be waiting for one that has stopped
 _MOST_FRAMES = 2000  # each waits in a thread of its own
 
 
@@ -37,7 +38,7 @@ class Share:
 
 
 class Scheduler:
-    def __init__(self, long_seconds: float = 0.3, lanes: int = 2) -> None:
+    def __init__(self, long_seconds: float = 0.8, lanes: int = 2) -> None:
         self.long_seconds, self.lanes = long_seconds, threading.Semaphore(lanes)
         self.waiting: PriorityQueue[tuple[float, int, _Turn]] = PriorityQueue()
         self._arrivals, self._least = itertools.count(), 0.0
@@ -57,18 +58,24 @@ class Scheduler:
             return work()
 
     def _hand_out_turns(self) -> None:
+        overdue, until = threading.Event(), 0.0
         while True:
-            seconds, _, turn = self.waiting.get()
+            seconds, _, turn = entry = self.waiting.get()
+            if turn.used > _FIRST_SECONDS and not overdue.is_set() and time.monotonic() < until:
+                self.waiting.put(entry)  # only a new frame starts beside one that is overdue
+                overdue.wait(_LATER_SECONDS)
+                continue
             self._least, turn.stopped = max(self._least, seconds), threading.Event()
             turn.may_start.release()
-            turn.stopped.wait(_PATIENCE_SECONDS)
+            if not turn.stopped.wait(_PATIENCE_SECONDS):
+                overdue, until = turn.stopped, time.monotonic() + _LONGEST_OVERDUE_SECONDS
 
 
 class _Turn(turns.Turn):
     def __init__(self, scheduler: Scheduler, share: Share) -> None:
         self._scheduler, self.share = scheduler, share
         self.may_start, self.stopped = threading.Semaphore(0), threading.Event()
-        self._used, self._since, self._in_a_lane = 0.0, 0.0, False
+        self.used, self._since, self._in_a_lane = 0.0, 0.0, False
 
     @contextmanager
     def taken(self) -> Iterator[None]:
@@ -84,7 +91,7 @@ class _Turn(turns.Turn):
         if self.clock() > self._scheduler.long_seconds and not self._in_a_lane:
             with self.aside():
                 self._in_a_lane = self._scheduler.lanes.acquire()
-        elif self.clock() > max(_FIRST_SECONDS, self._used + _LATER_SECONDS):
+        elif self.clock() > max(_FIRST_SECONDS, self.used + _LATER_SECONDS):
             self._count()
             self._queue()
 
@@ -97,7 +104,7 @@ class _Turn(turns.Turn):
             self._queue()
 
     def clock(self) -> float:
-        return self._used + time.perf_counter() - self._since
+        return self.used + time.perf_counter() - self._since
 
     def others_waiting(self) -> int:
         return self._scheduler.waiting.qsize()
@@ -111,7 +118,7 @@ class _Turn(turns.Turn):
 
     def _count(self) -> None:
         seconds = time.perf_counter() - self._since
-        self._used += seconds
+        self.used += seconds
         self.share.seconds += seconds * self.share.rate
 
     def _leave(self) -> None:
