@@ -29,6 +29,8 @@ export class TabStorage {
   wantedAddress;
   preferences = read(() => localStorage, PREFERENCES);
   addresses = [here()];
+  /** @type {string[]} The page goes on storing until a slow refresh arrives at this address. */
+  refreshedAt = [];
   told = "";
   timer = 0;
   warned = false;
@@ -50,7 +52,11 @@ export class TabStorage {
 
     // A refresh asks for the address as it was, even if this last chance changes it.
     // On the way to the browser's own error page, what is stored at pagehide can come too late.
-    for (const last of ["beforeunload", "pagehide"]) addEventListener(last, () => this.store(true));
+    addEventListener("pagehide", () => this.store(true));
+    addEventListener("beforeunload", () => {
+      this.refreshedAt = [here()];
+      this.store(true);
+    });
     document.addEventListener("visibilitychange", () => document.hidden && this.store(true));
     // Going to an address that differs only after the # loads no page.
     addEventListener("popstate", () => this.changeEntry());
@@ -144,7 +150,7 @@ export class TabStorage {
     clearTimeout(this.timer);
     if (this.outdated) return false;
     if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
-    this.addresses = [...new Set([...(leaving ? this.addresses : []), here()])];
+    this.addresses = [...new Set([...(leaving ? this.addresses : []), ...this.refreshedAt, here()])];
     const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
     const stored = write(() => sessionStorage, this.key, { entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits });
     if (!stored && !this.warned) this.channel.send({ op: "unstored" });

@@ -52,7 +52,10 @@ def test_a_digit_is_read_as_it_is_drawn(visit, device):
         assert lab.text(".knn-winner b") == before_lifting == str(digit)
     expect(lab.page.locator(".knn-echo")).to_have_count(0)
     third = lab.page.locator(".knn-nearest button").nth(2)
-    third.tap() if device is PHONE else third.hover()
+    for _ in range(5):  # Chromium takes a tap just after a stroke as stopping a fling
+        if third.get_attribute("aria-pressed") == "false":
+            third.tap() if device is PHONE else third.hover()
+            lab.wait()
     expect(lab.page.get_by_text("Neighbour 3")).to_be_visible()
     lab.press("Shift right")
     assert "The shift replaced" in lab.text(".knn-caption")

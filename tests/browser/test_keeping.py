@@ -1,6 +1,7 @@
 """Keeping a drawing when the page, the line or the server goes away."""
 
 import re
+import time
 
 import numpy as np
 import pytest
@@ -253,3 +254,18 @@ def test_a_snapshot_that_cannot_be_read_gives_way_to_the_address(chromium, serve
     page.reload()
     assert lab.number("points") == 1
     page.close()
+
+
+@pytest.mark.streamlit_only
+def test_an_edit_during_a_slow_refresh_loses_nothing(visit):
+    lab = visit("data=blank")
+    lab.click((1, 1))
+    lab.page.wait_for_url("**points=*")
+    lab.press("Lessons")
+    lab.page.get_by_role("button", name="Units matter").click()
+    lab.expect_points(342)
+    lab.page.evaluate("""addEventListener("beforeunload", () =>
+        setTimeout(() => document.querySelector('[data-key="]"]').click(), 50))""")
+    lab.page.route(lambda url: "?" in url, lambda route: (time.sleep(1), route.continue_()))
+    lab.page.reload()
+    lab.expect_points(342)
