@@ -27,7 +27,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driver import LAPTOP, Lab, find_chromium, knn_lab
 
 SIZES = [20, 200, 2000, 20000]
-DIALS = {"build": "split", "search": "step", "cost": None, "data": None}  # the others have k
+DIALS = {"build": "split", "search": "step"}  # the others have k, or nothing
+DIALS |= dict.fromkeys(["cost", "data", "practice"])
 CLICK_AND_WAIT = """async (edit) => {
     const button = document.querySelector(".knn").appendChild(document.createElement("button"));
     const start = performance.now();

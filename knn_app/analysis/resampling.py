@@ -22,7 +22,7 @@ from knn_core.selection import Progress, bootstrap, variance_and_bias
 
 SAMPLES = 20
 _NEW_POINTS = 1000  # where a generator's models are compared
-_WIDER, _PLACES = 2, 28_000  # of a sheet: see `sheet_around`
+_PLACES = 7000  # where a picture is measured
 _CLEARLY_MORE = 0.01  # a difference in variance that is worth a remark
 
 
@@ -70,12 +70,12 @@ def boundaries(
     k: int,
     rules: Rules,
     viewport: Viewport,
+    sheet: Viewport,
     sharpness: float,
     samples: int,
     progress: Progress = give_way,
 ) -> Maps:
     """The maps get about `sharpness` pixels to a CSS pixel, and one at least to each place."""
-    sheet = sheet_around(viewport)
     # An odd number of pixels to a place puts the middle one on it, so the figures stay the same.
     density = min(7, 1 + 2 * round(sharpness * sheet.unit / viewport.unit / 3))
     return memo(_maps, split, k, rules, sheet, density, samples, progress=progress)
@@ -86,11 +86,11 @@ def scatter(
     k: int,
     rules: Rules,
     viewport: Viewport,
+    sheet: Viewport,
     sharpness: float,
     progress: Progress = give_way,
 ) -> Scatter:
-    maps = boundaries(split, k, rules, viewport, sharpness, SAMPLES, progress)
-    sheet = maps.viewport
+    maps = boundaries(split, k, rules, viewport, sheet, sharpness, SAMPLES, progress)
     (xs, ys), (low, high) = sheet.pixel_centres(1), viewport.corners
     shown = np.ix_((low[1] <= ys) & (ys <= high[1]), (low[0] <= xs) & (xs <= high[0]))
     answers = np.array([labels[shown].ravel() for labels in memo(_at_places, maps)])
@@ -101,7 +101,10 @@ def scatter(
 
 def spread_of(split: Split, k: int, rules: Rules, viewport: Viewport) -> Spread:
     """The `spread` of a scatter, without its maps where those are not needed."""
-    return memo(_at_new_points, split, k, rules) or scatter(split, k, rules, viewport, 0).spread
+    sheet = sheet_around(viewport, in_a_lesson=True)
+    return (
+        memo(_at_new_points, split, k, rules) or scatter(split, k, rules, viewport, sheet, 0).spread
+    )
 
 
 def varies_far_from_points(found: Scatter) -> bool:
@@ -115,15 +118,17 @@ def largest_k_varies(scatters: Mapping[int, Scatter]) -> bool:
     return variances[max(variances)] > min(variances.values()) + _CLEARLY_MORE
 
 
-def sheet_around(viewport: Viewport) -> Viewport:
-    """More than is in view, so that screens of similar shapes share their maps.
+def sheet_around(viewport: Viewport, in_a_lesson: bool) -> Viewport:
+    """What is in view. Its pixels are the places where a picture is measured.
 
-    Its pixels are the places where a picture is measured.
+    In a lesson it is much more, so that a class on screens of many shapes shares its maps.
     """
-    window = viewport.window
-    spare = viewport.unit * viewport.screen.plot_size / window.size
-    size = window.size * _WIDER ** np.maximum(1, np.ceil(np.log(spare) / np.log(_WIDER)))
-    wide, high = np.ceil(size * math.sqrt(_PLACES / size.prod())).astype(int).tolist()
+    window, places = viewport.window, _PLACES
+    size = viewport.unit * viewport.screen.plot_size
+    if in_a_lesson:
+        doublings = np.maximum(1, np.ceil(np.log2(size / window.size)))
+        size, places = window.size * 2**doublings, 4 * _PLACES
+    wide, high = np.ceil(size * math.sqrt(places / size.prod())).astype(int).tolist()
     screen = Screen(wide, high, margin=NO_MARGIN)
     return Viewport(replace(window, size=tuple(size.tolist())), screen)
 
@@ -186,7 +191,7 @@ def bayes_boundary(population: Population, viewport: Viewport) -> list[Floats]:
     from contourpy import contour_generator  # here, because the first frame does not need it
 
     (left, bottom), (right, top) = viewport.corners
-    xs, ys = np.linspace(left, right, 400), np.linspace(bottom, top, 400)
+    xs, ys = np.linspace(left, right, 320), np.linspace(bottom, top, 320)
     # Logarithms stay smooth where the chances themselves jump from 0 to 1.
     odds = np.log(np.maximum(population.posterior_on_grid(xs, ys), 1e-300))
     lines: list[Floats] = []

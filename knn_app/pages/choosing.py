@@ -63,7 +63,8 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     if panel.held_out and panel.missed is not None:
         shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and frame.settings.bayes:
-        shapes += memo(_bayes_lines, population, sheet_around(viewport))
+        sheet = sheet_around(viewport, bool(frame.workspace.place))
+        shapes += memo(_bayes_lines, population, sheet)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
     frame.draw(

@@ -59,9 +59,12 @@ def test_a_visitor_sees_their_own_names_even_when_the_numbers_are_another_visito
 
 
 def test_the_same_step_on_another_phone_needs_no_new_models(monkeypatch):
-    first = frame_of(page="variance", seed=4321, overlay=1)
+    workspace = workspace_of(lesson="4", part=3, revealed=1)
+    first = FrameMaker().make(workspace)
     monkeypatch.setattr("knn_app.analysis.resampling.fit", None)
-    assert frame_of(page="variance", seed=4321, overlay=1, density=3)["html"] == first["html"]
+    for name in first["about"]["figures"]:
+        send(workspace, {"op": "screen", "figure": name, "width": 330, "height": 260, "density": 3})
+    assert FrameMaker().make(workspace)["images"] == first["images"] != []
 
 
 def test_the_overlay_changes_no_figure():
