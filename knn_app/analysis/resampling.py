@@ -127,7 +127,7 @@ def sheet_around(viewport: Viewport, in_a_lesson: bool) -> Viewport:
     size = viewport.unit * viewport.screen.plot_size
     if in_a_lesson:
         doublings = np.maximum(1, np.ceil(np.log2(size / window.size)))
-        size, places = window.size * 2**doublings, 4 * _PLACES
+        size, places = 2**doublings * np.array(window.size), 4 * _PLACES
     wide, high = np.ceil(size * math.sqrt(places / size.prod())).astype(int).tolist()
     screen = Screen(wide, high, margin=NO_MARGIN)
     return Viewport(replace(window, size=tuple(size.tolist())), screen)
