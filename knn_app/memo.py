@@ -12,8 +12,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, ParamSpec, TypeVar, cast
 
-from knn_app import turns
-from knn_app.sizes import Part, parts_of
+from knn_app import scheduling
+from knn_app.memory_use import Part, parts_of
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -61,7 +61,7 @@ class Memo:
                 if not (theirs := self._in_progress.get(question)):
                     mine = self._in_progress[question] = _InProgress()
                     break
-            with turns.current.get().aside():
+            with scheduling.current.get().aside():
                 ended = theirs.ended.wait(_LOOK_UP_SECONDS)
             if progress and not ended:
                 progress(theirs.done)
@@ -71,7 +71,7 @@ class Memo:
             progress(done)
 
         try:  # if this fails or is abandoned, the next who waits takes it up
-            turns.give_way()
+            scheduling.give_way()
             result = work(*args, **(kwargs | {"progress": tell} if progress else kwargs))  # type: ignore[arg-type]
             self._keep(question, _Answer(args, result, time.monotonic(), *parts_of(args, result)))
             return result

@@ -12,8 +12,8 @@ from knn_app.problems import Problem
 from knn_app.scene.datasets import Points, Source
 from knn_app.scene.features import all_features, with_features
 from knn_app.scene.opening import dataset_from
+from knn_app.scheduling import give_way
 from knn_app.settings import Rules, Settings
-from knn_app.turns import give_way
 from knn_core import error_curve
 from knn_core.arrays import Floats
 from knn_core.data.randomness import uniforms

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knn_app import turns
+from knn_app import scheduling
 from knn_app.memo import memo
 from knn_app.scene.viewport import Viewport
 from knn_core import KNNClassifier, OverBudget, Regions, decision_regions
@@ -55,7 +55,7 @@ class Mapper:
 
     def _draft_scale(self) -> float:
         """One of a few steps, so that those who drag alike ask for the same maps."""
-        allowed = _DRAG_SECONDS / (1 + turns.current.get().others_waiting() / _CROWD)
+        allowed = _DRAG_SECONDS / (1 + scheduling.current.get().others_waiting() / _CROWD)
         steps = 2 * math.log2(max(1, self._seconds_when_sharp / allowed)) / _GROWTH
         return float(2 ** (-min(round(steps), 5) / 2))
 
@@ -63,7 +63,7 @@ class Mapper:
 def _mapped(
     model: KNNClassifier, viewport: Viewport, shades: int, wanted: float, hurried: bool
 ) -> RegionMap:
-    clock = turns.current.get().clock
+    clock = scheduling.current.get().clock
     start = clock()
     regions, density = affordable_regions(model, viewport, wanted, shades, 6 if hurried else 1)
     coarse = density < wanted and not hurried
@@ -81,6 +81,8 @@ def affordable_regions(
     while True:
         try:
             grid = viewport.pixel_centres(density)
-            return decision_regions(model, *grid, shades, _BUDGET / haste, turns.give_way), density
+            return decision_regions(
+                model, *grid, shades, _BUDGET / haste, scheduling.give_way
+            ), density
         except OverBudget:
             density = min(density / 3, sure)

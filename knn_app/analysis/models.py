@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from knn_app.scene.datasets import Points
+from knn_app.scheduling import give_way
 from knn_app.settings import Rules
-from knn_app.turns import give_way
 from knn_core import KNNClassifier
 from knn_core.arrays import Floats, Ints, batches
 from knn_core.scaling import Scaling

@@ -14,8 +14,8 @@ from knn_app.analysis.tuning import Split
 from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
+from knn_app.scheduling import give_way
 from knn_app.settings import Rules
-from knn_app.turns import give_way
 from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress, bootstrap, variance_and_bias
@@ -70,15 +70,15 @@ def boundaries(
     k: int,
     rules: Rules,
     viewport: Viewport,
-    sheet: Viewport,
+    raster: Viewport,
     sharpness: float,
     samples: int,
     progress: Progress = give_way,
 ) -> Maps:
     """The maps get about `sharpness` pixels to a CSS pixel, and one at least to each place."""
     # An odd number of pixels to a place puts the middle one on it, so the figures stay the same.
-    density = min(7, 1 + 2 * round(sharpness * sheet.unit / viewport.unit / 3))
-    return memo(_maps, split, k, rules, sheet, density, samples, progress=progress)
+    density = min(7, 1 + 2 * round(sharpness * raster.unit / viewport.unit / 3))
+    return memo(_maps, split, k, rules, raster, density, samples, progress=progress)
 
 
 def scatter(
@@ -86,24 +86,25 @@ def scatter(
     k: int,
     rules: Rules,
     viewport: Viewport,
-    sheet: Viewport,
+    raster: Viewport,
     sharpness: float,
     progress: Progress = give_way,
 ) -> Scatter:
-    maps = boundaries(split, k, rules, viewport, sheet, sharpness, SAMPLES, progress)
-    (xs, ys), (low, high) = sheet.pixel_centres(1), viewport.corners
+    maps = boundaries(split, k, rules, viewport, raster, sharpness, SAMPLES, progress)
+    (xs, ys), (low, high) = raster.pixel_centres(1), viewport.corners
     shown = np.ix_((low[1] <= ys) & (ys <= high[1]), (low[0] <= xs) & (xs <= high[0]))
     answers = np.array([labels[shown].ravel() for labels in memo(_at_places, maps)])
-    chances = memo(_posterior_on, split.population, sheet)[shown] if split.population else None
+    chances = memo(_posterior_on, split.population, raster)[shown] if split.population else None
     in_picture = variance_and_bias(answers, None if chances is None else np.concatenate(chances))
     return Scatter(maps, Spread(*in_picture), memo(_at_new_points, split, k, rules))
 
 
 def spread_of(split: Split, k: int, rules: Rules, viewport: Viewport) -> Spread:
     """The `spread` of a scatter, without its maps where those are not needed."""
-    sheet = sheet_around(viewport, in_a_lesson=True)
+    raster = raster_for(viewport, in_a_lesson=True)
     return (
-        memo(_at_new_points, split, k, rules) or scatter(split, k, rules, viewport, sheet, 0).spread
+        memo(_at_new_points, split, k, rules)
+        or scatter(split, k, rules, viewport, raster, 0).spread
     )
 
 
@@ -118,7 +119,7 @@ def largest_k_varies(scatters: Mapping[int, Scatter]) -> bool:
     return variances[max(variances)] > min(variances.values()) + _CLEARLY_MORE
 
 
-def sheet_around(viewport: Viewport, in_a_lesson: bool) -> Viewport:
+def raster_for(viewport: Viewport, in_a_lesson: bool) -> Viewport:
     """What is in view. Its pixels are the places where a picture is measured.
 
     In a lesson it is much more, so that a class on screens of many shapes shares its maps.
@@ -137,18 +138,18 @@ def _maps(
     split: Split,
     k: int,
     rules: Rules,
-    sheet: Viewport,
+    raster: Viewport,
     density: float,
     samples: int,
     progress: Progress,
 ) -> Maps:
     labels: list[Ints] = []
     for model in islice(_models(split, k, rules), samples):
-        regions, density = affordable_regions(model, sheet, density, 0, haste=SAMPLES / 2)
+        regions, density = affordable_regions(model, raster, density, 0, haste=SAMPLES / 2)
         # A training set can lack a class, so each model numbers them in its own way.
         labels.append(model.classes_.astype(np.int8).take(regions.labels))
         progress(len(labels) / samples)
-    return Maps(labels, sheet)
+    return Maps(labels, raster)
 
 
 def _at_places(maps: Maps) -> Ints:
@@ -174,8 +175,8 @@ def _new_points(population: Population, test: Points) -> tuple[Floats, Floats]:
     return places, population.posterior(places)
 
 
-def _posterior_on(population: Population, sheet: Viewport) -> Floats:
-    return population.posterior_on_grid(*sheet.pixel_centres(1))
+def _posterior_on(population: Population, raster: Viewport) -> Floats:
+    return population.posterior_on_grid(*raster.pixel_centres(1))
 
 
 def resampled(pixels: Ints, height: int, width: int) -> Ints:

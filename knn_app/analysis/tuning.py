@@ -12,8 +12,8 @@ from knn_app.analysis.models import fit
 from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.scene import Scene
+from knn_app.scheduling import give_way
 from knn_app.settings import Rules, Settings
-from knn_app.turns import give_way
 from knn_core import Curve, ErrorCurve, Population, error_by_k, error_curve, hold_out
 from knn_core.arrays import Floats, Ints
 from knn_core.selection import Progress

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from knn_app.files.cells import as_quantity, is_number
 from knn_app.problems import Problem
+from knn_app.scheduling import give_way
 from knn_app.settings import MAX_POINTS
-from knn_app.turns import give_way
 
 Item = TypeVar("Item")
 

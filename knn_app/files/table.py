@@ -37,8 +37,8 @@ from knn_app.files.summaries import summary_lines
 from knn_app.files.workbook import in_its_sheet
 from knn_app.files.writing import unguarded
 from knn_app.problems import Problem
+from knn_app.scheduling import give_way
 from knn_app.settings import MAX_CLASSES
-from knn_app.turns import give_way
 from knn_core.arrays import Floats
 
 LABEL_NAMES = re.compile(

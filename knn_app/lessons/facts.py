@@ -13,8 +13,8 @@ from knn_app.analysis.stepping import partition, search
 from knn_app.scene.datasets import Points, Spot
 from knn_app.scene.scene import Scene
 from knn_app.scene.viewport import Screen, Viewport, Window
+from knn_app.scheduling import give_way
 from knn_app.settings import CHAPTERS, MAX_POINTS, Number
-from knn_app.turns import give_way
 from knn_core import Explanation, KNNClassifier, Step, decision_regions, error_curve, minkowski
 from knn_core.arrays import Ints
 

@@ -6,7 +6,7 @@ from knn_app.analysis import curse, digits, regression
 from knn_app.analysis.features import Comparison, compare_features, covering, cv_errors
 from knn_app.analysis.projection import nearby
 from knn_app.lessons.facts import IN_THE_PLANE, Asked, Fact
-from knn_app.turns import give_way
+from knn_app.scheduling import give_way
 from knn_core.selection.regression import ErrorParts
 
 

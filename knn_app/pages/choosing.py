@@ -9,7 +9,7 @@ import numpy as np
 from knn_app.analysis.limits import limits
 from knn_app.analysis.luck import misses
 from knn_app.analysis.models import fit
-from knn_app.analysis.resampling import Maps, bayes_boundary, sheet_around
+from knn_app.analysis.resampling import Maps, bayes_boundary, raster_for
 from knn_app.analysis.tuning import Tuning, can_tune, rounded_down, split_of, tune
 from knn_app.analysis.verdicts import Lowest, lowest_of
 from knn_app.figures import overlays
@@ -63,8 +63,8 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
     if panel.held_out and panel.missed is not None:
         shapes += overlays.mistake_rings(panel.held_out, panel.missed, 1.3 * size, viewport.pixel)
     elif population and frame.settings.bayes:
-        sheet = sheet_around(viewport, bool(frame.workspace.place))
-        shapes += memo(_bayes_lines, population, sheet)
+        raster = raster_for(viewport, bool(frame.workspace.place))
+        shapes += memo(_bayes_lines, population, raster)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
     frame.draw(

@@ -18,7 +18,7 @@ from knn_app.session.workspace import Workspace
 _WRITTEN = ("parts", "figures", "result", "queries", "training_points", "is_early", "carried")
 
 
-class _Seat(NamedTuple):
+class _Viewing(NamedTuple):
     """All that the page of an untouched step depends on. None of it is a visitor's own."""
 
     place: Place
@@ -35,12 +35,12 @@ def compose_page(frame: Frame) -> None:
 
 
 def compose(frame: Frame) -> None:
-    if not (seat := _seat_of(frame.workspace)):
+    if not (viewing := _viewing_of(frame.workspace)):
         _compose_alone(frame)
         return
-    early = frame.may_be_early and not memo.knows(_for_the_class, seat, False)
+    early = frame.may_be_early and not memo.knows(_for_the_class, viewing, False)
     written = memo(
-        _for_the_class, seat, early, lessons=frame.workspace.lessons, report=frame.report
+        _for_the_class, viewing, early, lessons=frame.workspace.lessons, report=frame.report
     )
     vars(frame).update(written, carried=replace(written["carried"], mappers=frame.carried.mappers))
 
@@ -50,7 +50,7 @@ def _compose_alone(frame: Frame) -> None:
     frame.parts["lesson"] = lesson_card.card(frame)
 
 
-def _seat_of(workspace: Workspace) -> _Seat | None:
+def _viewing_of(workspace: Workspace) -> _Viewing | None:
     """None once the visitor has changed anything in the step."""
     place, view, now = workspace.place, workspace.view, workspace.scene.settings
     if not place or workspace.scene != place.scene(now) or now.page in ("data", "practice"):
@@ -60,17 +60,17 @@ def _seat_of(workspace: Workspace) -> _Seat | None:
         return None
     choices = tuple((name, getattr(workspace.preferences, name)) for name in CHOICES)
     screens = frozenset(view.screens.items())
-    return _Seat(place, now.lang, now.present, view.dark, view.window, screens, choices)
+    return _Viewing(place, now.lang, now.present, view.dark, view.window, screens, choices)
 
 
 def _for_the_class(
-    seat: _Seat, early: bool, lessons: Mapping[str, Lesson], report: Report
+    viewing: _Viewing, early: bool, lessons: Mapping[str, Lesson], report: Report
 ) -> dict[str, Any]:
     """From a workspace of its own, so that nothing of whoever asks first can get into it."""
-    workspace = Workspace({"present": str(seat.present)}, seat.lang, lessons)
-    workspace.go_to(seat.place)
-    workspace.view = View(seat.window, dict(seat.screens), dark=seat.dark)
-    workspace.preferences = Preferences(**dict(seat.choices))
+    workspace = Workspace({"present": str(viewing.present)}, viewing.lang, lessons)
+    workspace.go_to(viewing.place)
+    workspace.view = View(viewing.window, dict(viewing.screens), dark=viewing.dark)
+    workspace.preferences = Preferences(**dict(viewing.choices))
     frame = Frame(workspace, Carried(), report, early)
     _compose_alone(frame)
     return {name: getattr(frame, name) for name in _WRITTEN}

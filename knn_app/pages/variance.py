@@ -4,9 +4,9 @@ from knn_app.analysis.resampling import (
     SAMPLES,
     Scatter,
     boundaries,
+    raster_for,
     resample,
     scatter,
-    sheet_around,
 )
 from knn_app.analysis.tuning import Tuning
 from knn_app.figures.plane import TITLES_ONLY
@@ -32,8 +32,8 @@ def _variance(frame: Frame, tuning: Tuning, k: int) -> Values:
         figure, others, overlay = f"variance-{name}", None, None
         if viewport := frame.view.viewport(figure, TITLES_ONLY):
             sharpness = 0 if not settings.overlay else 0.4 if frame.view.live and each == k else 1
-            sheet = sheet_around(viewport, bool(frame.workspace.place))
-            question = split, each, settings.rules, viewport, sheet, sharpness
+            raster = raster_for(viewport, bool(frame.workspace.place))
+            question = split, each, settings.rules, viewport, raster, sharpness
             if not later:
                 others = memo(scatter, *question, progress=frame.task("samples"))
             if settings.overlay:

@@ -26,7 +26,6 @@ class Margin(NamedTuple):
 
 
 AXES = Margin(56, 2, 2, 44)  # room for ticks and axis titles
-BARE = Margin(1, 1, 1, 1)
 NO_MARGIN = Margin(0, 0, 0, 0)
 
 

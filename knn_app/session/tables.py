@@ -15,8 +15,8 @@ from knn_app.scene.datasets import Source
 from knn_app.scene.features import all_features, flattened, ticked, with_features
 from knn_app.scene.opening import for_regression, scene_from, source_of, with_column
 from knn_app.scene.scene import Scene
+from knn_app.scheduling import holding
 from knn_app.session.edits import ChooseColumn, ChooseFeatures, Regress, Reread, TableEdit, Upload
-from knn_app.turns import holding
 
 _LARGE, _reading = 2**20, threading.Lock()
 

@@ -12,7 +12,7 @@ import pytest
 from frames import FrameMaker, frame_of, lines, send, text, upload, workspace_of
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_app import turns
+from knn_app import scheduling
 from knn_app.analysis.models import fit, mistakes
 from knn_app.engine import Abandoned
 from knn_app.files.cells import numeral
@@ -108,7 +108,7 @@ def test_work_in_progress_is_joined_and_is_taken_up_if_its_owner_leaves(abandone
         attempts.append(None)
         for _ in range(10):
             time.sleep(0.01)
-            turns.give_way()
+            scheduling.give_way()
         if len(attempts) <= abandoned:
             raise Abandoned
         return "answer"
@@ -126,10 +126,10 @@ def test_any_number_of_long_frames_leave_room_for_a_quick_one():
 
     def long():
         time.sleep(0.02)
-        turns.give_way()
+        scheduling.give_way()
         in_lanes.add(threading.get_ident())
         while not finish.wait(0.001):
-            turns.give_way()
+            scheduling.give_way()
         return True
 
     async def lesson():
@@ -147,7 +147,7 @@ def test_who_has_had_the_least_time_goes_first():
     scheduler, order = Scheduler(), []
 
     def first():
-        while turns.current.get().others_waiting() < 3:
+        while scheduling.current.get().others_waiting() < 3:
             time.sleep(0.001)
 
     async def lesson():
@@ -201,10 +201,10 @@ def test_the_page_that_a_class_shares_is_the_one_that_each_would_get(lesson, mon
     send(workspace, {"op": "theme", "dark": True})
     for edit in ({"op": "lesson", "name": lesson, "part": 1}, {"op": "guess", "choice": 1}):
         send(workspace, edit)
-        assert composing._seat_of(workspace)
+        assert composing._viewing_of(workspace)
         shared = FrameMaker().make(workspace)
         with monkeypatch.context() as patch:
-            patch.setattr(composing, "_seat_of", lambda workspace: None)
+            patch.setattr(composing, "_viewing_of", lambda workspace: None)
             assert FrameMaker().make(workspace) == shared
     send(workspace, {"op": "set", "name": "k", "value": 44})
-    assert composing._seat_of(workspace) is None
+    assert composing._viewing_of(workspace) is None

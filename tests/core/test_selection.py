@@ -1,5 +1,6 @@
 import re
 import tracemalloc
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from knn_core import (
     make_population,
     stratified_folds,
 )
+from knn_core.selection import elect_at_every_k
 from knn_core.selection.curves import variance_and_bias
 from knn_core.selection.folds import bootstrap
 
@@ -153,3 +155,18 @@ def test_twenty_thousand_points_need_no_n_by_n_matrix():
 def test_bad_input_is_named(arguments, says):
     with pytest.raises(ValueError, match=re.escape(says)):
         error_curve(**{"X": [[0], [1], [2]], "y": [0, 1, 0], "max_k": 2} | arguments)
+
+
+@pytest.mark.parametrize("ties", ["nearest", "first"])
+@pytest.mark.parametrize(("classes", "k"), [(1, 5), (2, 64), (3, 255), (10, 63), (40, 300)])
+def test_running_totals_elect_whom_counting_afresh_would(classes, k, ties):
+    labels = np.random.default_rng(k).integers(0, classes, (12, k))
+    labels[0] = classes - 1  # the largest total that there can be
+    winners = elect_at_every_k(labels, np.ones(labels.shape), classes, ties)
+    for voters, found in zip(labels.tolist(), winners.tolist(), strict=True):
+        expected = []
+        for last in range(1, k + 1):
+            counts = Counter(voters[:last])  # in the order in which they were first seen
+            leaders = [label for label in counts if counts[label] == max(counts.values())]
+            expected.append(leaders[0] if ties == "nearest" else min(leaders))
+        assert found == expected

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from knn_app import turns
+from knn_app import scheduling
 from knn_app.engine import Abandoned, Message, Parts, Visit, read_message
 from knn_app.hosts.streamlit import memory
 from knn_app.hosts.streamlit.scheduler import Scheduler, Share
@@ -136,4 +136,4 @@ class _Job:
         if not self._wanted:
             raise Abandoned
         self._progress = {"task": task, "done": done} if task else self._progress
-        turns.give_way()
+        scheduling.give_way()

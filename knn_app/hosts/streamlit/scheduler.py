@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from queue import PriorityQueue
 from typing import TypeVar
 
-from knn_app import turns
+from knn_app import scheduling
 
 Result = TypeVar("Result")
 
@@ -71,7 +71,7 @@ class Scheduler:
                 overdue, until = turn.stopped, time.monotonic() + _LONGEST_OVERDUE_SECONDS
 
 
-class _Turn(turns.Turn):
+class _Turn(scheduling.Turn):
     def __init__(self, scheduler: Scheduler, share: Share) -> None:
         self._scheduler, self.share = scheduler, share
         self.may_start, self.stopped = threading.Semaphore(0), threading.Event()
@@ -79,13 +79,13 @@ class _Turn(turns.Turn):
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        token = turns.current.set(self)
+        token = scheduling.current.set(self)
         self._queue()
         try:
             yield
         finally:
             self._leave()
-            turns.current.reset(token)
+            scheduling.current.reset(token)
 
     def give_way(self) -> None:
         if self.clock() > self._scheduler.long_seconds and not self._in_a_lane:
