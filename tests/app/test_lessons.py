@@ -200,11 +200,12 @@ NOT_ON_THE_PAGE = {
 
 
 @pytest.mark.parametrize(("name", "part"), STEPS)
-def test_a_steps_figures_are_those_of_the_page_beside_it(name, part):
+def test_a_steps_figures_are_those_of_the_page_beside_it(name, part, monkeypatch):
+    # The whole page, of which a step shows a part.
+    monkeypatch.setattr("knn_app.lessons.place.Place.shows", lambda place, control: True)
     step = LESSONS[name].steps[part - 1]
     for revealed, staged, words in ((0, step.before, step.say), (1, step.after, step.answer)):
         workspace = workspace_of(lesson=name, part=part, revealed=revealed)
-        workspace.shows = lambda control: True  # the whole page, of which a step shows a part
         measure(workspace)
         frame, say = FrameMaker().make(workspace), catalogue("en")
         labels = [each["text"] for each in frame["layout"].get("annotations", [])]

@@ -8,6 +8,7 @@ that only a few hold their working memory at once.
 
 import asyncio
 import itertools
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ _FIRST_SECONDS = 0.025  # most frames are done in one go
 _LATER_SECONDS = 0.004
 _PATIENCE_SECONDS = 0.03  # a frame that has not given way by then is overdue
 _LONGEST_OVERDUE_SECONDS = 1  # after that, it may be waiting for one that has stopped
+_LONGEST_LANE_WAIT_SECONDS = 60  # likewise for the frames in the lanes
 _MOST_FRAMES = 2000  # each waits in a thread of its own
 
 
@@ -73,7 +75,7 @@ class Scheduler:
 
 class _Turn(scheduling.Turn):
     def __init__(self, scheduler: Scheduler, share: Share) -> None:
-        self._scheduler, self.share = scheduler, share
+        self._scheduler, self.share, self._long_seconds = scheduler, share, scheduler.long_seconds
         self.may_start, self.stopped = threading.Semaphore(0), threading.Event()
         self.used, self._since, self._in_a_lane = 0.0, 0.0, False
 
@@ -88,9 +90,10 @@ class _Turn(scheduling.Turn):
             scheduling.current.reset(token)
 
     def give_way(self) -> None:
-        if self.clock() > self._scheduler.long_seconds and not self._in_a_lane:
+        if self.clock() > self._long_seconds and not self._in_a_lane:
             with self.aside():
-                self._in_a_lane = self._scheduler.lanes.acquire()
+                self._in_a_lane = self._scheduler.lanes.acquire(timeout=_LONGEST_LANE_WAIT_SECONDS)
+            self._long_seconds = self._long_seconds if self._in_a_lane else math.inf
         elif self.clock() > max(_FIRST_SECONDS, self.used + _LATER_SECONDS):
             self._count()
             self._queue()
