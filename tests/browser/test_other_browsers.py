@@ -64,6 +64,10 @@ class Tab:
     def find(self, selector):
         return self.until(lambda: self.browser.find_elements("css selector", selector))[0]
 
+    def text(self, selector):
+        """WebDriver reads nothing from an element that has only begun to fade in."""
+        return self.until(lambda: self.find(selector).text)
+
     def open(self, link, width=1366):
         self.browser.get("about:blank")
         self.browser.set_window_size(width, 900)
@@ -165,7 +169,7 @@ def test_a_lesson_with_a_formula(tab):
     above, below = (each.rect for each in fraction.find_elements("xpath", "*"))
     assert above["y"] + above["height"] <= below["y"]
     tab.press("Show me")
-    assert "%" in tab.find(".knn-answer").text
+    assert "%" in tab.text(".knn-answer")
 
 
 def test_the_curve_and_the_tree(tab):
@@ -176,7 +180,7 @@ def test_the_curve_and_the_tree(tab):
     assert tab.read("graph.querySelector('.imagelayer image').getBoundingClientRect().width") > 200
     tab.open("page=search&data=six-points")
     tab.find("[data-key=End]").click()
-    assert tab.find(".knn-winner").text == "Class A wins"
+    assert tab.text(".knn-winner") == "Class A wins"
     assert "(7, 2)" in tab.find("[data-figure=search-tree]").get_attribute("textContent")
 
 
