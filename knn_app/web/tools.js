@@ -19,15 +19,18 @@ export const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 let gestures = Math.floor(Math.random() * 2 ** 30); // unlike any that a reload repeats
 
 /**
- * Where each query is. One that has just been moved is where it was left.
+ * Where each query is. One that has just been moved or typed is where it was left.
  * @param {Plot} plot
  */
 export function queriesOf({ parts, channel }) {
   /** @type {Pair[]} */
-  const queries = parts.about.queries;
-  return queries.map(
-    (query, index) => /** @type {Pair} */ (channel.pending("query", (edit) => edit.index === index && edit.at)?.at ?? query),
-  );
+  const queries = structuredClone(parts.about.queries);
+  for (const { op, index, at, name, value } of channel.waiting) {
+    if (op === "query" && at && index in queries) queries[index] = [...at];
+    const typed = op === "type_query" && ["x", "y"].includes(name) ? Number.parseFloat(value) : Number.NaN;
+    if (Number.isFinite(typed)) queries[parts.about.active][Number(name === "y")] = typed;
+  }
+  return queries;
 }
 
 /**

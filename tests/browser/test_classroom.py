@@ -63,7 +63,7 @@ def test_a_lecturers_folder_takes_the_place_of_the_lessons(visit, tmp_path):
 
 def test_presenting_enlarges_the_picture_and_the_pointer_stays_true(visit):
     lab = visit("data=four-points")
-    lab.page.get_by_role("button", name="Data: ").click()
+    lab.page.locator(".knn-opener").click()
     lab.wait()
     before = lab.canvas.bounding_box()
     lab.page.keyboard.press("p")

@@ -198,7 +198,7 @@ def test_a_swipe_that_starts_on_a_slider_scrolls_the_page(visit):
 
 def test_the_tap_that_closes_the_sidebar_adds_no_point(visit):
     lab = visit("", PHONE)
-    lab.page.get_by_role("button", name="Data: ").tap()
+    lab.page.locator(".knn-opener").tap()
     sidebar = lab.page.locator(".knn-sidebar")
     expect(sidebar).to_be_visible()
     lab.page.touchscreen.tap(360, 300)

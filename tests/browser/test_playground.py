@@ -203,7 +203,7 @@ def test_nothing_blinks_or_jumps(visit):
     lab.expect_points(150)
     lab.press("Undo")
     lab.expect_points(204)
-    assert lab.read("looks.size") == 1
+    assert len(lab.read("[...looks]")) == 1
 
 
 def test_the_voting_rules_survive_a_change_of_language_and_of_data(visit):
