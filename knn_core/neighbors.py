@@ -41,6 +41,11 @@ class NeighborModel(Estimator):
         scaled = self._scaled(queries)
         return self._nearest(scaled, len(scaled))
 
+    def kneighbors_for_voting(self, queries: ArrayLike) -> tuple[Floats, Ints]:
+        """The same rows. Equal weights need only their order, so the distances may be rough."""
+        scaled = self._scaled(queries)
+        return self._nearest(scaled, len(scaled), rough=self.weights == "uniform")
+
     def voters(self) -> int:
         """How many neighbours count: k, or every training point if there are fewer."""
         self._check_fitted()
@@ -72,8 +77,9 @@ class NeighborModel(Estimator):
         for batch in batches(len(scaled), self.voters() + tallies, 8 * BATCH):
             yield self._nearest(scaled[batch], len(scaled))
 
-    def _nearest(self, scaled: Floats, of_all: int) -> tuple[Floats, Ints]:
-        return self._searcher.nearest(scaled, self.voters(), float(self.p), self.algorithm, of_all)
+    def _nearest(self, scaled: Floats, of_all: int, rough: bool = False) -> tuple[Floats, Ints]:
+        k, p = self.voters(), float(self.p)
+        return self._searcher.nearest(scaled, k, p, self.algorithm, of_all, rough)
 
     def _scaled(self, queries: ArrayLike) -> Floats:
         self._check_fitted()

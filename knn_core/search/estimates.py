@@ -15,16 +15,21 @@ from knn_core.arrays import BATCH, Floats, Ints, batches
 Table = NDArray[Any]  # (queries, points)
 
 _GROUP = 64  # features whose gaps are added up in 16 bits
+_SMALL_GROUP = 15  # or in 8
 
 
 class Estimate(Protocol):
-    exact: bool
+    exact: bool  # then the table holds whole numbers below 2³¹
+    usable: bool
 
-    def table(self, batch: slice) -> tuple[Table, Any]:
+    def table(self, batch: slice) -> Table:
         """Numbers that rank a query's points as the distances do, except within its slack."""
 
+    def slack(self, asked: slice | Ints) -> Any:
+        """How far apart two entries in a query's line may be, and yet in the wrong order."""
+
     def distances(self, asked: Ints, entries: Table) -> Floats:
-        """What some entries of the table stand for, if it is exact."""
+        """What some entries of the table stand for."""
 
 
 def _are_whole(*arrays: Floats) -> bool:
@@ -38,6 +43,8 @@ class ByProduct:
     The first term is the same for all of a query's points, and one matrix product gives the other
     two for all pairs.
     """
+
+    usable = True
 
     @np.errstate(all="ignore")
     def __init__(self, points: Floats, queries: Floats, kind: type[np.floating[Any]]) -> None:
@@ -55,17 +62,22 @@ class ByProduct:
         self._queries *= -2
 
         limits, size = np.finfo(kind), self._own + float(sizes[0].max())
-        self.exact = whole and bool(size.max() < 0.25 / limits.eps)
-        # Each term adds a rounding error of that size, to each side of a comparison.
-        slack = 4 * (features + 4) * (float(limits.eps) * size + float(limits.tiny))
+        self.exact = whole and bool(size.max() < min(0.25 / limits.eps, 2**29))
+        # Each term adds a rounding error to each side of a comparison, here and when it is measured.
+        rounding = float(limits.eps) + 2 * math.ulp(1)
+        slack = 4 * (features + 4) * (rounding * size + float(limits.tiny))
         self._slack = np.where(size < float(limits.max) / 8, slack, np.inf).astype(kind)
 
     @np.errstate(all="ignore")
-    def table(self, batch: slice) -> tuple[Table, Any]:
-        return self._queries[batch] @ self._terms.T, 0 if self.exact else self._slack[batch]
+    def table(self, batch: slice) -> Table:
+        return self._queries[batch] @ self._terms.T
 
+    def slack(self, asked: slice | Ints) -> Any:
+        return 0 if self.exact else self._slack[asked]
+
+    @np.errstate(all="ignore")
     def distances(self, asked: Ints, entries: Table) -> Floats:
-        return np.asarray(np.sqrt(entries + self._own[asked, None]))
+        return np.asarray(np.sqrt(np.maximum(entries + self._own[asked, None], 0)))
 
 
 class OnAGrid:
@@ -80,32 +92,39 @@ class OnAGrid:
         step = max(ranges.max() / 32_000, widest / 65_000)
         self.exact = step <= 1 and _are_whole(points, queries)
         self.usable = self.exact or 1e-290 < step < math.inf
-        step = 1 if self.exact else step
+        self._step = step = 1 if self.exact else step
+        # Gaps as small as those of the digits' pixels fit in 8 bits, which halves the work again.
+        tiny = self.exact and ranges.max() <= (255 // _SMALL_GROUP if p == 1 else 127)
+        short, self._sums = (np.int8, np.uint8) if tiny else (np.int16, np.uint16)
+        self._group = _SMALL_GROUP if tiny and p == 1 else _GROUP
         self._points, self._queries = (
-            np.ascontiguousarray(np.rint((x - low) / step).astype(np.int16).T)
+            np.ascontiguousarray(np.rint((x - low) / step).astype(short).T)
             for x in (points, queries)
         )
         # Rounding both ends moves a gap by a step at most, and never by more than its whole range.
         error = self._join.reduce(np.minimum(ranges / step, 1))
         self._slack = 0 if self.exact else np.ceil(2 * error + 1)
 
-    def table(self, batch: slice) -> tuple[Table, Any]:
+    def table(self, batch: slice) -> Table:
         queries, (features, n) = self._queries[:, batch], self._points.shape
         table = np.zeros((queries.shape[1], n), np.int32)
-        for lines in batches(len(table), n, BATCH):
-            for start in range(0, features, _GROUP):
-                group = slice(start, start + _GROUP)
+        for lines in batches(len(table), n * queries.itemsize, 2 * BATCH):
+            for start in range(0, features, self._group):
+                group = slice(start, start + self._group)
                 self._join(table[lines], self._gaps(queries[group, lines], group), out=table[lines])
-        return table, self._slack
+        return table
 
     def _gaps(self, queries: Table, group: slice) -> Table:
         """Joined over one group of features."""
-        total = np.zeros((queries.shape[1], self._points.shape[1]), np.uint16)
-        gaps = np.empty(total.shape, np.int16)
+        total = np.zeros((queries.shape[1], self._points.shape[1]), self._sums)
+        gaps = np.empty(total.shape, queries.dtype)
         for asked, known in zip(queries[:, :, None], self._points[group], strict=True):
             np.abs(np.subtract(known, asked, out=gaps), out=gaps)
-            self._join(total, gaps.view(np.uint16), out=total)
+            self._join(total, gaps.view(self._sums), out=total)
         return total
 
+    def slack(self, asked: slice | Ints) -> Any:
+        return self._slack
+
     def distances(self, asked: Ints, entries: Table) -> Floats:
-        return entries.astype(np.float64)
+        return entries * float(self._step)

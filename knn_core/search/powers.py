@@ -80,6 +80,8 @@ def root_of_sum(total: Floats, a: Columns, b: Columns, p: float) -> Floats:
     unsafe = np.unravel_index(np.flatnonzero((total < 1e-290) | (total >= 2.0**53)), total.shape)
     starts, ends = ([np.broadcast_to(x, total.shape)[unsafe] for x in side] for side in (a, b))
     gaps = list(gaps_between(starts, ends))
+    if not any(gap.any() for gap in gaps):  # the usual cause: a point's distance to itself
+        return _root(total, p)
     mended = _at_extremes(gaps, total[unsafe], p)
     result = _root(total, p)
     result[unsafe] = mended

@@ -18,7 +18,7 @@ class Searcher:
         self._leaves: Leaves | None = None
 
     def nearest(
-        self, queries: Floats, k: int, p: float, algorithm: str, query_count: int
+        self, queries: Floats, k: int, p: float, algorithm: str, query_count: int, rough: bool
     ) -> tuple[Floats, Ints]:
         """`query_count` includes the batches still to come, which would share a tree."""
         points, built = self._points, self._leaves is not None
@@ -28,7 +28,7 @@ class Searcher:
             self._leaves = self._leaves or Leaves(FlatTree(points))
             return search_tree(self._leaves, queries, k, p)
         if can_sieve(points, len(queries), k, p):
-            return sieve(points, queries, k, p)
+            return sieve(points, queries, k, p, rough)
         return scan(points, queries, k, p)
 
 

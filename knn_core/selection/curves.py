@@ -143,7 +143,7 @@ def error_by_k(
     checks.check_count("The number of queries", len(points))
     truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
     for batch in batches(len(points), ks):
-        predicted = model.classes_[_winners(model, *model.kneighbors(points[batch]))]
+        predicted = model.classes_[_winners(model, *model.kneighbors_for_voting(points[batch]))]
         wrong += (predicted != truth[batch, None]).sum(axis=0)
         progress(min(1, batch.stop / len(points)))
     return wrong / len(points)

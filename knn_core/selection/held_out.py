@@ -63,7 +63,7 @@ def _search_once(model: NeighborModel, points: Floats, fold_of: Ints, ks: int) -
         short = []
         for batch in batches(len(waiting), model.k):
             asked = waiting[batch]
-            distances, rows = model.kneighbors(points[asked])
+            distances, rows = model.kneighbors_for_voting(points[asked])
             other_fold = fold_of[rows] != fold_of[asked, None]
             voters_so_far = np.cumsum(other_fold, axis=1)
             enough = voters_so_far[:, -1] >= ks
@@ -82,10 +82,12 @@ def _search_fold_by_fold(
     model.set_params(k=ks)
     for fold in range(fold_of.max() + 1):
         held, others = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
-        without = KNNRegressor(ks, model.p, standardize=True).fit(points[others], others)
+        without = KNNRegressor(ks, model.p, model.weights, standardize=True)
+        without.fit(points[others], others)
         for batch in batches(len(held), ks):
-            distances, rows = without.kneighbors(points[held[batch]])
-            yield held[batch], model.kneighbors(points[held[batch]]), (distances, others[rows])
+            queries = points[held[batch]]
+            distances, rows = without.kneighbors_for_voting(queries)
+            yield held[batch], model.kneighbors_for_voting(queries), (distances, others[rows])
 
 
 def _fold_numbers(folds: int | str | ArrayLike, labels: Ints, seed: int) -> Ints:

@@ -190,16 +190,31 @@ def test_the_sieve_never_rules_a_neighbour_out(kind, scale, offset, p):
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
 
 
-@pytest.mark.parametrize("p", [1, 2, math.inf])
-@pytest.mark.parametrize("top", [1, 16, 255, 1000, 2000, 31_999, 10**6])
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(1, 0), (0.1, 0), (0.3, 1.7e9), (1e-160, 0), (1e153, 0), (1e306, 0)]
+)
+def test_rough_distances_still_give_the_exact_order(kind, scale, offset):
+    rng = np.random.default_rng(KINDS.index(kind))
+    for features, k in [(3, 60), (20, 30), (40, 300)]:
+        points = awkward_points(kind, rng, 330, features)
+        points[:20] = points[-20:]
+        X, Q = np.split(points * scale + offset, [300])
+        expected = np.argsort(minkowski(Q[:, None], X), axis=1, kind="stable")[:, :k]
+        np.testing.assert_array_equal(sieve(X, Q, k, 2.0, rough=True)[1], expected)
+
+
+@pytest.mark.parametrize("p", [1.0, 2.0, math.inf])
+@pytest.mark.parametrize("top", [1, 17, 18, 127, 128, 1000, 2000, 5000, 31_999, 10**6])
 def test_the_sieve_is_exact_on_whole_numbers_on_each_side_of_its_limits(p, top):
     rng = np.random.default_rng(top)
-    for features, k in [(3, 1), (64, 5), (130, 20)]:
+    for features, k in [(3, 1), (64, 5), (130, 20), (30, 300)]:
         X, Q = np.split(
             rng.integers(0, 2, (330, features)) * rng.integers(top // 2, top + 1, (330, 1)), [300]
         )
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
+        np.testing.assert_array_equal(sieve(X + 0.0, Q + 0.0, k, p, rough=True)[1], expected)
         distances, rows = sieve(X + 0.0, Q + 0.0, k, p)
         np.testing.assert_array_equal(rows, expected)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))

@@ -48,6 +48,19 @@ def test_equals_refitting_fold_by_fold(kind, weights, ties, folds):
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_every_held_out_vote_on_many_tied_features_equals_the_trees(weights, standardize):
+    rng = np.random.default_rng(3)
+    X, y = 0.1 * rng.integers(2, size=(60, 20))[rng.integers(60, size=90)], rng.integers(3, size=90)
+    curve = error_curve(X, y, 60, weights=weights, standardize=standardize, folds=3)
+    for k in (1, 2, 7, 30, 60):
+        model = KNNClassifier(k, weights=weights, standardize=standardize, algorithm="kdtree")
+        for held in curve.fold_of == np.arange(3)[:, None]:
+            expected = model.fit(X[~held], y[~held]).predict(X[held])
+            np.testing.assert_array_equal(curve.cv_winners[held, k - 1], expected)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
 def test_equals_scikit_learn_on_the_same_folds(weights):
     X, y = make_population("mixture", classes=3).sample(153)
     curve = error_curve(X, y, 25, weights=weights, ties="first", folds=7)
