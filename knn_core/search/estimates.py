@@ -63,7 +63,7 @@ class ByProduct:
 
         limits, size = np.finfo(kind), self._own + float(sizes[0].max())
         self.exact = whole and bool(size.max() < min(0.25 / limits.eps, 2**29))
-        # Each term adds a rounding error to each side of a comparison, here and when it is measured.
+        # Each term adds a rounding error to each side of a comparison, here and in measuring.
         rounding = float(limits.eps) + 2 * math.ulp(1)
         slack = 4 * (features + 4) * (rounding * size + float(limits.tiny))
         self._slack = np.where(size < float(limits.max) / 8, slack, np.inf).astype(kind)
@@ -92,11 +92,12 @@ class OnAGrid:
         step = max(ranges.max() / 32_000, widest / 65_000)
         self.exact = step <= 1 and _are_whole(points, queries)
         self.usable = self.exact or 1e-290 < step < math.inf
-        self._step = step = 1 if self.exact else step
+        step = 1 if self.exact else step
         # Gaps as small as those of the digits' pixels fit in 8 bits, which halves the work again.
         tiny = self.exact and ranges.max() <= (255 // _SMALL_GROUP if p == 1 else 127)
-        short, self._sums = (np.int8, np.uint8) if tiny else (np.int16, np.uint16)
+        short, self._sums = np.dtype(np.int8 if tiny else np.int16), np.uint8 if tiny else np.uint16
         self._group = _SMALL_GROUP if tiny and p == 1 else _GROUP
+        self._totals = np.int32 if p == 1 and len(ranges) > self._group else self._sums
         self._points, self._queries = (
             np.ascontiguousarray(np.rint((x - low) / step).astype(short).T)
             for x in (points, queries)
@@ -107,7 +108,7 @@ class OnAGrid:
 
     def table(self, batch: slice) -> Table:
         queries, (features, n) = self._queries[:, batch], self._points.shape
-        table = np.zeros((queries.shape[1], n), np.int32)
+        table = np.zeros((queries.shape[1], n), self._totals)
         for lines in batches(len(table), n * queries.itemsize, 2 * BATCH):
             for start in range(0, features, self._group):
                 group = slice(start, start + self._group)
@@ -127,4 +128,4 @@ class OnAGrid:
         return self._slack
 
     def distances(self, asked: Ints, entries: Table) -> Floats:
-        return entries * float(self._step)
+        return entries.astype(np.float64)  # it is only asked when exact, so a step is 1

@@ -76,6 +76,7 @@ def _shortlists(estimate: Estimate, batch: slice, k: int) -> tuple[Table, Ints]:
     n = table.shape[1]
     groups = n // max(1, n // (6 * k + 100))
     minima = table[:, : n - n % groups].reshape(len(table), -1, groups).min(axis=1)
+    minima = minima.astype(np.promote_types(minima.dtype, np.float32))  # short ones sort slowly
     limit = (smallest(minima, k)[:, -1] + slack).astype(table.dtype)
     return table, np.flatnonzero(~(table > limit[:, None]))  # what overflowed is not ruled out
 

@@ -1,5 +1,7 @@
 """Choosing a search. All give the same answer, so this is only about time."""
 
+import math
+
 from knn_core.arrays import Floats, Ints
 from knn_core.search.flat_tree import FlatTree
 from knn_core.search.query_groups import are_crowded, search_in_groups
@@ -45,8 +47,8 @@ def _tree_is_faster(points: Floats, query_count: int, k: int, p: float, built: b
     tree's cost, because the ball reaches into more cells: the curse of dimensionality.
     """
     n, features = points.shape
-    by_scan = 0.2 * n + 40 * k if can_sieve(points, query_count, k, p) else n
-    by_tree = (110 + 9 * k) * 2.0 ** min(features - 2, 60)
+    by_scan = 0.12 * n + 5 * k if can_sieve(points, query_count, k, p) else n
+    by_tree = (110 + 9 * k) * (1.8 if p == math.inf else 2.0) ** min(features - 2, 60)
     by_tree /= 3 if are_crowded(points, query_count, k) else 1
     to_start = 80_000 + (0 if built else 50 * n)
     return bool(to_start + query_count * by_tree < query_count * by_scan)
