@@ -47,17 +47,18 @@ class Mapper:
         """Sharp regions. Slow ones get fewer pixels, above all during a drag; each is exact."""
         question, sharpest = (model, viewport, shades), viewport.sharpest
         if live and not memo.knows(_mapped, *question, sharpest, False):
-            found = memo(_mapped, *question, sharpest * self._draft_scale(), True)
+            found = memo(_mapped, *question, sharpest * self._draft_scale(sharpest), True)
         else:
             found = memo(_mapped, *question, sharpest, False)
         self._seconds_when_sharp = found.seconds * (sharpest / found.density) ** _GROWTH
         return found
 
-    def _draft_scale(self) -> float:
+    def _draft_scale(self, sharpest: float) -> float:
         """One of a few steps, so that those who drag alike ask for the same maps."""
         allowed = _DRAG_SECONDS / (1 + scheduling.current.get().others_waiting() / _CROWD)
         steps = 2 * math.log2(max(1, self._seconds_when_sharp / allowed)) / _GROWTH
-        return float(2 ** (-min(round(steps), 5) / 2))
+        most = 6 if sharpest >= 2 else 5  # a fine screen has more pixels to spare
+        return float(2 ** (-min(round(steps), most) / 2))
 
 
 def _mapped(

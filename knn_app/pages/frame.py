@@ -54,7 +54,7 @@ templates.filters |= {"precision": numbers.Precision.of, "arithmetic": arithmeti
 
 
 @cache
-def _colours(dark: bool) -> dict[str, Any]:
+def colours(dark: bool) -> dict[str, Any]:
     looks = [look._asdict() for look in LOOKS]
     tables = {"looks": looks, "curves": CURVES, "methods": METHODS, "states": STATES}
     tables |= {"fits": FITS, "error_parts": PARTS, "differences": DIFFERENCES}
@@ -163,7 +163,7 @@ class Frame:
             workspace=self.workspace,
             shows=self.workspace.shows,
             names=self.names,
-            **_colours(self.view.dark),
+            **colours(self.view.dark),
             titles=class_titles(self.scene, self.say),
             column_title=partial(column_title, scene=self.scene, say=self.say),
             find_terms=find_terms,

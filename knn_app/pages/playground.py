@@ -15,9 +15,9 @@ from knn_app.memo import memo
 from knn_app.pages import projection
 from knn_app.pages.frame import Frame
 from knn_app.pages.offer import offer
+from knn_app.pages.toolbar import toolbar
 from knn_app.pages.vote import tell_vote
 from knn_app.scene.viewport import Viewport
-from knn_app.settings import MAX_CLASSES
 from knn_app.wording.playground import caption
 
 
@@ -32,13 +32,10 @@ def compose(frame: Frame) -> None:
         frame.draw(
             "playground", _figure(frame, results, viewport), movable=viewport, k=frame.settings.k
         )
-    classes = max(len(scene.dataset.named_classes), frame.view.label)
-    sizes = np.bincount(scene.points.y, minlength=classes).tolist()
     vote = tell_vote(frame, results.votes[scene.active]) if results.votes else None
     frame.write(
         "playground",
-        class_sizes=sizes,
-        can_add_class=len(sizes) < MAX_CLASSES,
+        toolbar=toolbar(frame),
         caption=caption(scene, results, frame.axis_titles, frame.say),
         tree_height=results.tree.tree.height if results.tree else scene.settings.depth,
         vote=vote,

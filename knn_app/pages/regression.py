@@ -17,6 +17,7 @@ from knn_app.figures.regression import (
 from knn_app.figures.style import marker_size
 from knn_app.memo import memo
 from knn_app.pages.frame import Frame
+from knn_app.pages.toolbar import toolbar
 from knn_app.scene.viewport import Viewport
 from knn_app.wording import regression as wording
 from knn_core import Average, KNNRegressor
@@ -41,6 +42,7 @@ def compose(frame: Frame) -> None:
         values |= charts[settings.chart](frame, model.voters()) if settings.chart in charts else {}
     frame.write(
         "regression",
+        toolbar=toolbar(frame),
         average=average,
         arithmetic=wording.arithmetic(average, weighted) if average else "",
         source=frame.workspace.tables.source(scene),
