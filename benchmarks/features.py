@@ -1,10 +1,10 @@
 """Every page, opening a table and the exports, at four sizes.
 
-    uv run --group bench python benchmarks/features.py [--python] [--seed N]
+    uv run --group bench python benchmarks/features.py [--python | --static] [--seed N]
 
 Each figure is the milliseconds from an edit to its painted frame in Chromium at 1366 × 768, or with
---python to the finished frame, with no browser. "Open" is a page's first frame, and "step" the
-median of three presses of its main slider.
+--python to the finished frame, with no browser. --static times the static site, not the server.
+"Open" is a page's first frame, and "step" the median of three presses of its main slider.
 """
 
 import argparse
@@ -12,6 +12,8 @@ import base64
 import re
 import statistics
 import sys
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -25,6 +27,7 @@ from knn_core import make_population
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driver import LAPTOP, Lab, find_chromium, knn_lab
+from sites import build, file_server
 
 SIZES = [20, 200, 2000, 20000]
 DIALS = {"build": "split", "search": "step"}  # the others have k, or nothing
@@ -83,17 +86,25 @@ def tour(time, n, seed):
     yield "classify a table", time({"op": "classify", "content": content})
 
 
-def in_chromium(links, seed):
-    with knn_lab() as address, sync_playwright() as playwright:
+@contextmanager
+def static_site():
+    with tempfile.TemporaryDirectory() as folder, file_server(build(Path(folder, "site"))) as site:
+        yield site
+
+
+def in_chromium(host, links, seed):
+    with host() as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium()).new_page(**LAPTOP)
         for n, link in links.items():
             Lab(page, address + "?" + "&".join(map("=".join, link.items())))
+            page.wait_for_load_state("networkidle")
             yield dict(tour(lambda edit: page.evaluate(CLICK_AND_WAIT, edit), n, seed))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--python", action="store_true")
+    parser.add_argument("--static", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     scene = {"data": "mixture", "classes": "3", "k": "5", "seed": str(options.seed)}
@@ -101,7 +112,7 @@ def main():
     if options.python:
         columns = [dict(tour(in_python(link), n, options.seed)) for n, link in links.items()]
     else:
-        columns = list(in_chromium(links, options.seed))
+        columns = list(in_chromium(static_site if options.static else knn_lab, links, options.seed))
     print(" " * 18, *(f"{n:7}" for n in SIZES))
     for name in columns[0]:
         print(f"{name:18}", *(f"{column[name]:7.0f}" for column in columns))
