@@ -9,6 +9,7 @@ import { randomName } from "./channel.js";
  * @typedef {object} Stored
  * @property {string} entry Which entry of the tab's history the work belongs to.
  * @property {string[]} addresses That entry's address, for when the browser has lost its state.
+ * @property {string | null} former Its address before that, which a refresh may already have asked for.
  * @property {Record<string, any> | null} snapshot
  * @property {Edit[]} edits
  */
@@ -19,6 +20,7 @@ const SETTLE_MS = 350; // browsers limit how often the address may change
 const SMALL = "(max-width: 699px), (max-height: 449px)";
 
 const here = () => location.search.slice(1) + location.hash;
+const refreshed = () => performance.getEntriesByType("navigation").some((load) => "type" in load && load.type === "reload");
 /** @type {() => {key: string, entry: string, link: string | null} | undefined} */
 const entryState = () => history.state?.[NAME];
 
@@ -31,6 +33,8 @@ export class TabStorage {
   addresses = [here()];
   /** @type {string[]} The page goes on storing until a slow refresh arrives at this address. */
   refreshedAt = [];
+  /** @type {Stored["former"]} */
+  former = null;
   told = "";
   timer = 0;
   warned = false;
@@ -90,7 +94,8 @@ export class TabStorage {
     if (!stored) return this.startAfresh();
     this.snapshot = stored.snapshot;
     const known = this.start || entryState();
-    const returning = known ? stored.entry === this.entry : this.framed || stored.addresses.includes(here());
+    const addressed = stored.addresses.includes(here()) || (refreshed() && stored.former === here());
+    const returning = known ? stored.entry === this.entry : this.framed || addressed;
     return returning ? stored.edits : [...stored.edits, this.follow(this.asked)];
   }
 
@@ -149,10 +154,13 @@ export class TabStorage {
   store(leaving = false) {
     clearTimeout(this.timer);
     if (this.outdated) return false;
+    const before = here();
     if (this.snapshot && this.wantedAddress !== undefined && !this.channel.pending("follow")) this.publish(this.snapshot);
+    if (here() !== before) this.former = before;
     this.addresses = [...new Set([...(leaving ? this.addresses : []), ...this.refreshedAt, here()])];
     const edits = this.channel.sinceSnapshot.map((edit) => ({ ...edit, live: false }));
-    const stored = write(() => sessionStorage, this.key, { entry: this.entry, addresses: this.addresses, snapshot: this.snapshot, edits });
+    const { entry, addresses, former, snapshot } = this;
+    const stored = write(() => sessionStorage, this.key, { entry, addresses, former, snapshot, edits });
     if (!stored && !this.warned) this.channel.send({ op: "unstored" });
     this.warned ||= !stored;
     return stored;

@@ -269,3 +269,23 @@ def test_an_edit_during_a_slow_refresh_loses_nothing(visit):
     lab.page.route(lambda url: "?" in url, lambda route: (time.sleep(1), route.continue_()))
     lab.page.reload()
     lab.expect_points(342)
+
+
+def test_a_refresh_just_as_the_address_changes_loses_nothing(visit):
+    lab = visit("data=blank")
+    lab.page.add_init_script('addEventListener("beforeunload", () => window.store?.())')
+    lab.page.reload()
+    lab.expect_points(0)
+    lab.click((1, 1))
+    lab.page.wait_for_url("**points=*")
+    # The page's wait before it stores ends only after the browser has taken the old address.
+    lab.page.evaluate("""() => {
+        const later = setTimeout;
+        window.setTimeout = (work, ms) => (ms === 350 ? void (window.store = work) : later(work, ms));
+    }""")
+    lab.press("Lessons")
+    lab.page.get_by_role("button", name="Units matter").click()
+    lab.expect_points(342)
+    assert "points=" in lab.page.url
+    lab.page.reload()
+    lab.expect_points(342)
