@@ -156,6 +156,6 @@ def large_table(seed):
 
 
 async def open_tables(phones, edits):
-    waits = await asyncio.gather(*map(Phone.do, phones, edits))
+    waits = await asyncio.gather(*map(Phone.do, phones, edits, strict=True))
     assert all(phone.parts["about"]["points"] == 20_000 for phone in phones)
     return {"first_table_s": round(min(waits), 1), "last_table_s": round(max(waits), 1)}

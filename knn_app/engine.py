@@ -44,7 +44,7 @@ def read_message(text: str) -> Message:
     try:
         sent = json.loads(text)
         visit, numbered = sent["visit"], [(each["id"], each) for each in sent["edits"]]
-    except (ValueError, TypeError, LookupError, RecursionError):
+    except ValueError, TypeError, LookupError, RecursionError:
         raise Malformed("a message is JSON with a visit and numbered edits") from None
     if not (isinstance(visit, str) and 32 <= len(visit) <= 64):
         raise Malformed("a visit's name has 32 to 64 characters")

@@ -10,13 +10,10 @@ import time
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 from knn_app import scheduling
 from knn_app.memory_use import Part, parts_of
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 KEPT_SECONDS = 300
 _LOOK_UP_SECONDS = 0.5  # how often somebody who waits for an answer hears how far it is
@@ -47,7 +44,7 @@ class Memo:
         self._holders: Counter[Part] = Counter()  # an array that many answers hold counts once
         self._lock = threading.Lock()
 
-    def __call__(
+    def __call__[**Arguments, Result](
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Keywords, such as `progress`, are only passed on. Nobody may change a result."""

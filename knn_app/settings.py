@@ -117,7 +117,7 @@ class Code:
         return text
 
 
-Kind = Number | Choice | Switch | Code
+type Kind = Number | Choice | Switch | Code
 
 
 def _setting(default: Any, kind: Kind) -> Any:
@@ -211,7 +211,7 @@ class Settings:
             return Number(2, SHAPES[self.data].most_classes, whole=True)
         return KINDS[name]
 
-    def with_value(self, name: str, value: object) -> "Settings":
+    def with_value(self, name: str, value: object) -> Settings:
         """A copy with one setting changed. Raises ValueError if the value is not allowed."""
         change: dict[str, Any] = {name: self.kind(name).parse(str(value))}
         changed = replace(self, **change)
@@ -224,7 +224,7 @@ class Settings:
             return replace(changed, **changed._what_suits(changed.data))
         return replace(changed, **self._what_suits(changed.data)) if name == "data" else changed
 
-    def with_data_of(self, other: "Settings") -> "Settings":
+    def with_data_of(self, other: Settings) -> Settings:
         """These settings, on the points of `other`, with whatever came with those points."""
         if self.regressing != other.regressing:
             return replace(other, lang=self.lang, present=self.present)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
 
 # Work is done this many numbers at a time: memory stays bounded and arrays stay in the CPU's cache.
 BATCH = 1 << 16

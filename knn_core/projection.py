@@ -29,4 +29,4 @@ class Components:
 
     def apply(self, points: Floats) -> Floats:
         """(n, 2)"""
-        return self.scaling.apply(points) @ self.directions
+        return np.asarray(self.scaling.apply(points) @ self.directions)

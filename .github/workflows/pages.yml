@@ -20,10 +20,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
           package-manager-cache: false
       - run: pip install .
       - name: Build the site, with the lessons in lessons/ if there is such a folder

@@ -18,7 +18,7 @@ class Folds:
     missed: Ints  # how many points of each fold
 
     @classmethod
-    def at(cls, curve: ErrorCurve, k: int) -> "Folds":
+    def at(cls, curve: ErrorCurve, k: int) -> Folds:
         sizes = np.bincount(curve.fold_of)
         return cls(sizes, np.bincount(curve.fold_of[misses(curve, k)], minlength=len(sizes)))
 

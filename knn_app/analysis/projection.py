@@ -21,7 +21,7 @@ class Nearby:
     @property
     def mean_shares(self) -> Floats:
         """Over the neighbours that are any distance away."""
-        return np.asarray(self.shares.sum(axis=0) / max(1, np.count_nonzero(self.vote.distances)))
+        return np.asarray(self.shares.sum(axis=0) / (np.count_nonzero(self.vote.distances) or 1))
 
 
 def nearby(scene: Scene) -> Nearby:

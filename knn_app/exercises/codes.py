@@ -57,7 +57,7 @@ def read(text: str, start: int = 0) -> Homework | Challenge:
         if zlib.crc32(content) != int(check, 16):
             raise ValueError(check)
         return _entry(*content.decode().split("\n"))
-    except (ValueError, TypeError, zlib.error):
+    except ValueError, TypeError, zlib.error:
         raise Unreadable("is damaged") from None
 
 

@@ -3,9 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import TypeVar
-
-Option = TypeVar("Option")
 
 
 class Dice:
@@ -13,7 +10,7 @@ class Dice:
         self._seed, self._rolls = json.dumps(seed), 0
         self._chance = 0
 
-    def pick(self, options: Sequence[Option]) -> Option:
+    def pick[Option](self, options: Sequence[Option]) -> Option:
         """The next digit of a large random number, in the base that the options need."""
         while self._chance < 2**64:
             self._rolls += 1
@@ -22,7 +19,7 @@ class Dice:
         self._chance, digit = divmod(self._chance, len(options))
         return options[digit]
 
-    def deal(self, options: Sequence[Option], count: int) -> list[Option]:
+    def deal[Option](self, options: Sequence[Option], count: int) -> list[Option]:
         """So many different options."""
         left = list(options)
         return [left.pop(self.pick(range(len(left)))) for _ in range(count)]

@@ -29,7 +29,7 @@ class Unused(NamedTuple):
     why: str
 
 
-Findings = Iterator[Entry | Unused]
+type Findings = Iterator[Entry | Unused]
 
 
 def find_entries(paths: Iterable[Path], besides: Path) -> Findings:
@@ -86,7 +86,7 @@ def _members(content: bytes) -> list[tuple[str, bytes]]:
                 raise codes.Unreadable(f"unpacks to more than {MAX_BYTES // 2**20} MB")
             shown = (each for each in files if not _is_hidden(each.filename.split("/")))
             return sorted((each.filename, archive.read(each)) for each in shown)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+    except zipfile.BadZipFile, zlib.error, RuntimeError, EOFError:
         raise codes.Unreadable("is a damaged archive, or has a password") from None
 
 

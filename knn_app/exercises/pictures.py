@@ -68,14 +68,14 @@ def tree(question: Question) -> Markup:
     lines = labels = ""
     for depth, level in enumerate(by_level):
         y = 15 + 36 * depth
-        labels += _text("xy"[depth % 2], np.array([10, y + 4]), 13) * (depth < len(by_level) - 1)
+        labels += _text("xy"[depth % 2], np.array([10.0, y + 4]), 13) * (depth < len(by_level) - 1)
         for node in level:
             x = across[node.row]
             lines += "".join(
                 f"M{x},{y + 11}L{across[c.row]},{y + 25}" for c in (node.left, node.right) if c
             )
             lines += f"M{x - 15},{y - 11}h30v22h-30Z"
-            labels += _text(name_of(node.row), np.array([x, y + 5]), 14)
+            labels += _text(name_of(node.row), np.array([x, y + 5.0]), 14)
     drawing = f'<path d="{lines}" fill="none" stroke="currentColor"/>{labels}'
     return _svg(drawing, max(across.values()) + 18, 36 * len(by_level) - 6)
 

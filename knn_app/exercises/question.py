@@ -16,8 +16,8 @@ from knn_app.text.numbers import exactly, rounded
 from knn_app.wording.arithmetic import arithmetic
 from knn_core import textbook
 
-Answer = float | tuple[int, ...]  # a number; or the numbers, from 0, of a class or of some points
-Slips = Iterable[tuple[str, Answer]]  # each usual mistake, with the answer that it leads to
+type Answer = float | tuple[int, ...]  # a number; or a class or some points, numbered from 0
+type Slips = Iterable[tuple[str, Answer]]  # each usual mistake, with the answer that it leads to
 
 GRID: Sequence[Spot] = [(x, y) for x in range(10) for y in range(10)]
 

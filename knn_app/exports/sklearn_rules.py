@@ -56,7 +56,7 @@ def _tally_bounds(
     certain = count(labels[:, :k], weights * ~level[:, :k], classes)
     places, candidates = level[:, :k].sum(axis=1), count(labels, level, classes)
     if level.shape[1] < len(train):  # the level points may go on past those that were looked at
-        candidates[np.ix_(np.unique(train.y), level[:, -1])] = len(train)
+        candidates[np.unique(train.y)[:, None], np.flatnonzero(level[:, -1])] = len(train)
     least = np.maximum(0, places - (candidates.sum(axis=0) - candidates))
     most = np.minimum(places, candidates)
     return certain + least * weights[:, -1], certain + most * weights[:, -1]

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from knn_app.figures.colours import AXIS, CLEAR, GRID, INK, Colour
 from knn_app.scene.viewport import Screen
 
-Figure = dict[str, Any]
-Trace = dict[str, Any]
+type Figure = dict[str, Any]
+type Trace = dict[str, Any]
 
 PAGE_FONT = "knn-sans, sans-serif"
 PLAIN_FONT = "Helvetica, Arial, sans-serif"  # for figures that leave the page and its font
@@ -84,5 +84,5 @@ def to_pixels(layout: dict[str, Any], name: str, values: ArrayLike) -> list[floa
         "x": (margin["l"], layout["width"] - margin["r"]),
         "y": (layout["height"] - margin["b"], margin["t"]),
     }[name]
-    places = np.log10(values) if scale["type"] == "log" else np.asarray(values)
+    places = np.log10(np.asarray(values)) if scale["type"] == "log" else np.asarray(values)
     return [round(float(pixel), 2) for pixel in np.interp(places, scale["range"], ends)]

@@ -13,7 +13,7 @@ class Colour:
     dark: str
     opacity: float = 1
 
-    def faded(self, opacity: float) -> "Colour":
+    def faded(self, opacity: float) -> Colour:
         return Colour(self.light, self.dark, opacity)
 
     def rgb(self, dark: bool) -> bytes:

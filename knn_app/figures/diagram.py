@@ -26,7 +26,7 @@ class _Item:
     node: Node
     x: float
     y: float
-    parent: "_Item | None"
+    parent: _Item | None
     state: str = "waiting"
     folded: bool = False
     label: str = ""

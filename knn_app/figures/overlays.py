@@ -18,7 +18,7 @@ from knn_core import unit_ball
 from knn_core.arrays import Floats, Ints
 from knn_core.data.randomness import polar
 
-Shape = dict[str, Any]
+type Shape = dict[str, Any]
 
 _MOST_LABELS = 10
 _LEAST_GRID_GAP = 12  # pixels
@@ -53,7 +53,7 @@ def neighbor_lines(query: Spot, neighbors: Points) -> list[Shape]:
             path_of([query, end] for end in neighbors.X[neighbors.y == each].tolist()),
             line={"color": look_of(each).colour, "width": width},
         )
-        for each in np.unique(neighbors.y)
+        for each in np.unique(neighbors.y).tolist()
     ]
 
 

@@ -99,7 +99,7 @@ def _plane(sketch: _Sketch, scene: Scene, viewport: Viewport) -> None:
         )
     few = points[np.arange(0, len(points), len(points) // _MOST_DOTS + 1)]
     width = float(np.interp(len(few), [10, 60, 300], [10, 5, 3.5]))
-    for label in np.unique(few.y):
+    for label in np.unique(few.y).tolist():
         sketch.stroke(_dots(pixels(few.X[few.y == label])), look_of(label).colour, width)
     if settings.circle and not scene.probe and settings.page in ("playground", "search"):
         radii = model.explain(query).distances[-1] * model.scaling_.spread

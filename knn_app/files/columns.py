@@ -19,8 +19,8 @@ from knn_app.problems import Problem
 from knn_app.settings import MAX_CLASSES, MAX_POINTS, MAX_VALUES
 from knn_core.arrays import Bools, Floats
 
-Column = str | int | None  # a name, a position from 0, or None for the default
-Features = Sequence[str | int] | None  # columns, "all", or None for the two axes
+type Column = str | int | None  # a name, a position from 0, or None for the default
+type Features = Sequence[str | int] | None  # columns, "all", or None for the two axes
 
 _LONGEST_LABEL = 200
 _A_FEW = 10  # so few skipped rows can be looked up one by one

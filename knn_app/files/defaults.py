@@ -15,7 +15,7 @@ from knn_app.files.cells import is_word
 from knn_app.files.table import LABEL_NAMES, Table
 from knn_app.settings import MAX_CLASSES
 
-Taken = Collection[int | None]
+type Taken = Collection[int | None]
 
 # These mark the label only in a column that could be one.
 _OUTCOME_NAMES = re.compile(

@@ -48,7 +48,7 @@ def check_size(size: int) -> None:
 def _decoded(content: bytes, encoding: str) -> tuple[str, str]:
     try:
         return content.decode(encoding).removeprefix("\ufeff"), codecs.lookup(encoding).name
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise Problem("wrong_encoding", encoding=encoding) from None
 
 

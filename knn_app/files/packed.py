@@ -46,4 +46,6 @@ class PackedRows(Sequence[Row]):
         at, text = slice(places.start, places.stop, places.step), self._text
         ends = zip(self._starts[:-1][at].tolist(), self._starts[1:][at].tolist(), strict=True)
         cells = [text[start:stop] for start, stop in ends]
-        return list(map(self._numerals.get, places, cells)) if self._numerals else cells
+        if not self._numerals:
+            return cells
+        return list(map(self._numerals.get, places, cells, strict=True))

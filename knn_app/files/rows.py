@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from knn_app.files.cells import as_quantity, is_number
 from knn_app.problems import Problem
 from knn_app.scheduling import give_way
 from knn_app.settings import MAX_POINTS
-
-Item = TypeVar("Item")
 
 MAX_BYTES = 10 * 2**20
 MAX_COLUMNS = 1000
@@ -60,7 +58,7 @@ def limited(rows: Iterator[Row]) -> list[Row]:
     return kept
 
 
-def gradually(rows: Iterable[Item], few: int = 100) -> Iterator[list[Item]]:
+def gradually[Item](rows: Iterable[Item], few: int = 100) -> Iterator[list[Item]]:
     """A few at a time. In between, a server gets on with other visitors' frames."""
     remaining = iter(rows)
     while some := list(islice(remaining, few)):

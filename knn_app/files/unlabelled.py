@@ -11,7 +11,7 @@ from knn_app.files.table import Table, explained
 from knn_app.problems import Problem
 from knn_core.arrays import Bools, Floats
 
-Names = tuple[str, ...]  # of the model's features
+type Names = tuple[str, ...]  # of the model's features
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from knn_app.scene.datasets import Spot
 from knn_app.scene.scene import Scene
 from knn_app.text import Catalogue
 
-Where = Spot | str  # a fixed place, or a fact that is a point
+type Where = Spot | str  # a fixed place, or a fact that is a point
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Place:
         answered = self.revealed and control in step.shown_after
         return step.shown is None or control in step.shown or answered
 
-    def before(self, lessons: Mapping[str, Lesson]) -> "Place | None":
+    def before(self, lessons: Mapping[str, Lesson]) -> Place | None:
         """Where Page Down came from."""
         if self.revealed:
             return Place(self.lesson, self.part)

@@ -47,7 +47,7 @@ class Answer(NamedTuple):
         return writers[self.kind](self.value)
 
 
-Ask = Callable[[str], Answer]
+type Ask = Callable[[str], Answer]
 NO_ANSWER = Answer("count", None)
 
 
@@ -72,7 +72,7 @@ def answer(question: str, scene: Scene) -> Answer:
     for word, text in words.items():
         try:
             scene = scene if word in _WORDS else scene.with_setting(word, text)
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             problem = "cannot have that value" if word in KINDS else "is not a setting"
             raise Unknown(f"in “{word}={text}”, {word} {problem}") from None
     _check_words(words, scene)
@@ -80,7 +80,7 @@ def answer(question: str, scene: Scene) -> Answer:
         value = FACTS[name].find(Asked(scene, words))
     except Unknown as error:
         raise Unknown(f"{name}: {error}") from None
-    except (ValueError, ArithmeticError, IndexError):
+    except ValueError, ArithmeticError, IndexError:
         return Answer(FACTS[name].kind, None)
     if words.unread:
         raise Unknown(f"{name} takes no {min(words.unread)}=…")
@@ -135,5 +135,5 @@ def _compares(comparison: str, scene: Scene, ask: Ask) -> bool:
         return None not in (left.value, right) and bool(_SIGNS[sign](left.value, right))
     except Unknown:
         raise
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise Unknown(f"{match[1]} cannot be compared with “{text}”") from None

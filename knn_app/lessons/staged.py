@@ -12,7 +12,7 @@ from knn_app.lessons.questions import NO_ANSWER, Answer, answer, holds
 from knn_app.scene.scene import Scene
 from knn_app.text import Catalogue
 
-Text = Mapping[str, str]  # by language
+type Text = Mapping[str, str]  # by language
 
 
 @dataclass(frozen=True, eq=False)

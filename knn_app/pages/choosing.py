@@ -24,7 +24,7 @@ from knn_app.wording import choosing as wording
 from knn_core import Population
 from knn_core.arrays import Ints
 
-Values = dict[str, Any]  # for a page's template
+type Values = dict[str, Any]  # for a page's template
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from knn_core.selection import Progress
 if TYPE_CHECKING:
     from knn_app.analysis.features import Comparison
 
-Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
+type Report = Callable[[str, float], object]  # told the name of a task and how much of it is done
 
 _ZOOM_IN, _ZOOM_OUT = 1000, 8  # how far the view may be from one that fits the data
 
@@ -66,7 +66,7 @@ class Carried:
     """What a visitor's frame leaves for their next one."""
 
     mappers: dict[str, Mapper] = field(default_factory=dict)  # by figure
-    comparison: "Comparison | None" = None
+    comparison: Comparison | None = None
     put_off: int | None = None  # the hash of the last work that was
 
 

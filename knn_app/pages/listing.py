@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from knn_core import textbook
 
-Definition = Callable[..., object]  # a function or a class
+type Definition = Callable[..., object]  # a function or a class
 
 _CLASSIFIER: tuple[Definition, ...] = (
     textbook.classify,

@@ -27,7 +27,7 @@ class Address(NamedTuple):
     network: str = ""  # the name of the adapter that it belongs to
 
 
-FindAddresses = Callable[[str], list[Address]]  # from the page's own address; the likeliest first
+type FindAddresses = Callable[[str], list[Address]]  # from the page's own; the likeliest first
 
 
 def only_its_own(base: str) -> list[Address]:

@@ -61,11 +61,11 @@ def plot_regions(
         heading = f"<b>{name}</b><br>{say('plot.row', row='%{customdata}')}"
         trace |= {"name": name, "hovertemplate": on_hover(heading, titles)}
     if vote:
-        [spot], radii = spots, vote.distances[-1] * model.scaling_.spread
-        shapes.append(overlays.ball(tuple(spot), radii, float(model.p)))
-        shapes += overlays.neighbor_lines(tuple(spot), points[vote.rows])
+        [(across, up)], radii = spots, vote.distances[-1] * model.scaling_.spread
+        shapes.append(overlays.ball((across, up), radii, float(model.p)))
+        shapes += overlays.neighbor_lines((across, up), points[vote.rows])
         colour = look_of(model.classes_.tolist().index(vote.winner)).colour
-        traces.append(query_trace(spot, colour, on_hover(_outcome(vote, say), titles), say))
+        traces.append(query_trace(spots[0], colour, on_hover(_outcome(vote, say), titles), say))
     title = f"k = {k}, p = {numbers.exactly(float(model.p))}"
     return interactive_plane(viewport, titles, traces, [image], shapes, title, say)
 

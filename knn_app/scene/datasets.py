@@ -19,7 +19,7 @@ from knn_core.data.functions import FUNCTIONS, REACH, NoisyFunction
 from knn_core.projection import Components
 from knn_core.scaling import Scaling
 
-Spot = tuple[float, float]
+type Spot = tuple[float, float]
 
 _WIDER = 1.6  # a regression's input gets this much more room than its target
 
@@ -38,7 +38,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, rows: Ints | Bools) -> "Points":
+    def __getitem__(self, rows: Ints | Bools) -> Points:
         return Points(self.X[rows], self.y[rows], None if self.full is None else self.full[rows])
 
     @cached_property
@@ -117,7 +117,7 @@ class Dataset:
             return self.components.apply(values)
         return values[:, [self.features.index(axis) for axis in self.axes]]
 
-    def with_values(self, values: Floats, labels: Ints, principal: bool = False) -> "Dataset":
+    def with_values(self, values: Floats, labels: Ints, principal: bool = False) -> Dataset:
         """With a column for each of its `features`, drawn on its axes or on `principal` ones."""
         dataset = replace(self, components=Components.learn(values) if principal else None)
         X = dataset.project(values)
@@ -150,7 +150,8 @@ def _spreads(X: Floats) -> Spot:
 def tidied(spots: Floats, finest: Floats) -> Floats:
     """Rounded to the fewest decimals that keep lengths of `finest` along x and y."""
     decimals = (-np.floor(np.log10(finest))).astype(int).tolist()
-    return np.array([list(map(round, spot, decimals)) for spot in spots.tolist()]).reshape(-1, 2)
+    rounded = [list(map(round, spot, decimals, strict=True)) for spot in spots.tolist()]
+    return np.array(rounded).reshape(-1, 2)
 
 
 def load(settings: Settings) -> Dataset:

@@ -22,7 +22,7 @@ from knn_app.scene.packing import Digits, pack, packable, unpack
 from knn_app.scene.scene import Scene
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, MAX_VALUES, OWN_FILE, spell
 
-Drawing = dict[str, Any]
+type Drawing = dict[str, Any]
 
 _MAX_UNPACKED = 3 * 2**20  # 20,000 points need about 1 MB
 _FEWEST_PACKED = 4  # fewer points are shorter as they are
@@ -79,7 +79,7 @@ def redraw(scene: Scene, drawing: Any, private: bool) -> Scene:
             dataset = _with_other_features(dataset, list(drawing["features"]), drawing["values"])
     except Problem:
         raise
-    except (ValueError, TypeError, LookupError, OverflowError, AttributeError):
+    except ValueError, TypeError, LookupError, OverflowError, AttributeError:
         raise Problem("damaged_points") from None
     return scene.with_dataset(dataset)
 
@@ -121,7 +121,7 @@ def from_text(text: str, version: int) -> Any:
         return outline | {"rows": _with_points(outline["rows"], outline["digits"], packed)}
     except Problem:
         raise
-    except (ValueError, TypeError, LookupError, OverflowError, zlib.error, RecursionError):
+    except ValueError, TypeError, LookupError, OverflowError, zlib.error, RecursionError:
         raise Problem("damaged_points") from None
 
 

@@ -82,4 +82,5 @@ def carrying_over(scene: Scene, before: Scene) -> Scene:
         same_rows = np.array_equal(scene.points.y, before.points.y)
         return scene.picking(before.probe.row) if same_rows else scene
     typed = dict(zip(before.dataset.features, before.probe.values, strict=True))
-    return scene.with_probe(Probe(tuple(map(typed.get, scene.dataset.features, scene.query))))
+    values = map(typed.get, scene.dataset.features, scene.query, strict=False)
+    return scene.with_probe(Probe(tuple(values)))

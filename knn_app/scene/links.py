@@ -44,7 +44,7 @@ class Ignored:
     expected: Kind | None = None
 
 
-Fault = Ignored | Problem
+type Fault = Ignored | Problem
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,9 @@ def _read_columns(scene: Scene, given: Mapping[str, str]) -> Scene:
     if not source:
         raise Problem("no_columns", name=named[0], text=given[named[0]])
     table, regressing = source.table, scene.settings.regressing
-    columns = (position(table, each) for each in map(given.get, _COLUMNS, source.choice))
+    columns = (
+        position(table, each) for each in map(given.get, _COLUMNS, source.choice, strict=False)
+    )
     source = replace(source, choice=ChosenColumns(*columns))
     if (listed := given.get("features", "").strip()) and not regressing:
         if listed.lower() == "all":

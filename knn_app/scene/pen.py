@@ -12,7 +12,7 @@ from knn_core.arrays import Floats
 from knn_core.checks import as_points
 from knn_core.data.randomness import polar, uniforms
 
-Edit = dict[str, Any]
+type Edit = dict[str, Any]
 
 TOOLS = ("add", "move", "spray", "erase", "relabel")
 

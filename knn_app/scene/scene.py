@@ -23,7 +23,7 @@ class Scene:
     probe: Probe | None = None  # the only query, if the points are projected
 
     @classmethod
-    def of(cls, settings: Settings) -> "Scene":
+    def of(cls, settings: Settings) -> Scene:
         dataset = load(settings)
         return cls(settings, dataset, dataset.points, dataset.first_queries())
 
@@ -67,27 +67,27 @@ class Scene:
         """A k that was lowered for a short table goes back up."""
         return replace(self.settings, k=self.dataset.k_on_leaving(self.settings.k))
 
-    def has_points_of(self, other: "Scene") -> bool:
+    def has_points_of(self, other: Scene) -> bool:
         mine, theirs = self.points, other.points
         named_alike = self.dataset.class_names == other.dataset.class_names
         placed_alike = np.array_equal(mine.features, theirs.features)
         same_task = self.settings.regressing == other.settings.regressing
         return same_task and named_alike and placed_alike and np.array_equal(mine.y, theirs.y)
 
-    def shares_plane_with(self, other: "Scene") -> bool:
+    def shares_plane_with(self, other: Scene) -> bool:
         """Whether the same view and the same queries suit both."""
         same_data = self.settings.data == other.settings.data
         flat = not (self.probe or other.probe)
         return same_data and flat and self.dataset.stretch == other.dataset.stretch
 
-    def without_table(self) -> "Scene":
+    def without_table(self) -> Scene:
         """The same points, less the rest of a visitor's file, which can be large."""
         source = self.dataset.source
         if not (source and source.private):
             return self
         return replace(self, dataset=replace(self.dataset, source=None))
 
-    def with_setting(self, name: str, value: object) -> "Scene":
+    def with_setting(self, name: str, value: object) -> Scene:
         settings = self.settings.with_value(name, value)
         if name == "data" or settings.regressing != self.settings.regressing:
             return Scene.of(self.settings_for_other_data.with_value(name, value))
@@ -95,30 +95,30 @@ class Scene:
             return replace(Scene.of(settings), queries=self.queries, active=self.active)
         return replace(self, settings=settings)
 
-    def for_visitor(self, visitor: Settings) -> "Scene":
+    def for_visitor(self, visitor: Settings) -> Scene:
         """In the language and the mode that these settings have."""
         return replace(
             self, settings=replace(self.settings, lang=visitor.lang, present=visitor.present)
         )
 
-    def with_dataset(self, dataset: Dataset) -> "Scene":
+    def with_dataset(self, dataset: Dataset) -> Scene:
         """Among projected points, the query starts as the one in the middle of the picture."""
         scene = Scene(self.settings, dataset, dataset.points, dataset.first_queries())
         return scene.picking_at(scene.queries[0]) if dataset.points.projected else scene
 
-    def with_probe(self, probe: Probe) -> "Scene":
+    def with_probe(self, probe: Probe) -> Scene:
         x, y = self.dataset.project(np.array([probe.values]))[0].tolist()
         return replace(self, probe=probe, queries=((x, y),), active=0)
 
-    def picking(self, row: int) -> "Scene":
+    def picking(self, row: int) -> Scene:
         """A point that is alone has to stay as the voter."""
         values = tuple(self.points.features[row].tolist())
         return self.with_probe(Probe(values, row if len(self.points) > 1 else None))
 
-    def picking_at(self, spot: Spot) -> "Scene":
+    def picking_at(self, spot: Spot) -> Scene:
         return self.picking(self.point_at(spot, np.inf) or 0)
 
-    def with_query(self, index: int, spot: Spot | None) -> "Scene":
+    def with_query(self, index: int, spot: Spot | None) -> Scene:
         """Make one query the active one, and move it if a `spot` is given."""
         queries = list(self.queries)
         queries[index] = spot or queries[index]
@@ -127,26 +127,26 @@ class Scene:
         settings = replace(self.settings, step=step)
         return replace(self, settings=settings, queries=tuple(queries), active=index)
 
-    def with_points(self, points: Points) -> "Scene":
+    def with_points(self, points: Points) -> Scene:
         if len(points) > MAX_POINTS:
             raise Problem("canvas_full", limit=MAX_POINTS)
         return replace(self, points=points)
 
-    def adding(self, spots: Floats, label: int) -> "Scene":
+    def adding(self, spots: Floats, label: int) -> Scene:
         X, y = self.points.X, self.points.y
         return self.with_points(Points(np.vstack([X, spots]), np.append(y, [label] * len(spots))))
 
-    def moving(self, row: int, spot: Spot) -> "Scene":
+    def moving(self, row: int, spot: Spot) -> Scene:
         X = self.points.X.copy()
         X[row] = spot
         return self.with_points(Points(X, self.points.y))
 
-    def erasing(self, chosen: Bools) -> "Scene":
+    def erasing(self, chosen: Bools) -> Scene:
         if not chosen.any():
             return self
         return self.with_points(self.points[~chosen])
 
-    def relabelling(self, chosen: Bools, label: int) -> "Scene":
+    def relabelling(self, chosen: Bools, label: int) -> Scene:
         if (self.points.y[chosen] == label).all():
             return self
         return self.with_points(Points(self.points.X, np.where(chosen, label, self.points.y)))

@@ -43,7 +43,7 @@ def read_scene(content: bytes, lang: str) -> tuple[Scene, list[Fault]]:
         settings = {name: str(value) for name, value in saved["settings"].items()}
     except Problem:
         raise
-    except (ValueError, KeyError, AttributeError, RecursionError):
+    except ValueError, KeyError, AttributeError, RecursionError:
         raise Problem("damaged_scene") from None
     scene, faults = read_link(settings | {"private": "1"}, lang, saved.get("points"))
     for fault in faults:

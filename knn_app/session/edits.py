@@ -6,7 +6,7 @@
 import base64
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, fields
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from knn_app import settings
 from knn_app.scene.datasets import Spot
@@ -16,8 +16,6 @@ from knn_app.session.snapshot import Snapshot
 from knn_app.settings import MAX_CLASSES, MAX_COORDINATE, RECIPE, Number
 from knn_core.arrays import Floats
 from knn_core.checks import check_between
-
-Value = TypeVar("Value")
 
 
 class Malformed(Exception):
@@ -250,6 +248,7 @@ class Theme:
     dark: bool
 
 
+# These are not `type` statements, because `isinstance` takes none.
 TableEdit = Upload | ChooseColumn | ChooseFeatures | Regress | Reread
 ToolEdit = ChooseTool | ChooseClass | Snap
 ViewEdit = ToolEdit | Look | Measure | Point | Panel | ChooseAddress | Download | Theme
@@ -322,7 +321,7 @@ def parse_edit(sent: Any) -> Edit:
         raise Malformed(f"{type(error).__name__}: {error}"[:200]) from None
 
 
-def _only(kind: type[Value]) -> Callable[[object], Value]:
+def _only[Value](kind: type[Value]) -> Callable[[object], Value]:
     def check(value: object) -> Value:
         if not isinstance(value, kind):
             raise TypeError(f"expected {kind.__name__}")

@@ -38,7 +38,7 @@ class Attempt:
             given = json.loads(preferences.saved[f"practice {topic}"])
             # Another release may have saved this, so each field is made the kind that it must be.
             attempt = cls(**{name: type(usual)(given[name]) for name, usual in vars(cls()).items()})
-        except (ValueError, TypeError, LookupError, OverflowError):
+        except ValueError, TypeError, LookupError, OverflowError:
             attempt = cls()
         return attempt if number in (0, attempt.number) else cls(number, solved=attempt.solved)
 

@@ -30,7 +30,7 @@ class Work:
     def step(self) -> object:
         return self.place and self.place.step
 
-    def is_same_drawing(self, other: "Work") -> bool:
+    def is_same_drawing(self, other: Work) -> bool:
         return self.step is other.step and self.scene.has_points_of(other.scene)
 
     def link(self, usual_lang: str) -> Link:
@@ -45,7 +45,7 @@ class Work:
         link = link_to(scene, usual_lang)
         return Link(f"{urlencode(place.link_parts())}&{link.settings}", link.points)
 
-    def storable(self, largest: int = _LARGEST_STORED) -> "Work":
+    def storable(self, largest: int = _LARGEST_STORED) -> Work:
         """A large table of the visitor's own keeps only its two axes, so that a tab can hold it."""
         scene = self.scene
         too_large = scene.probe and scene.is_own and scene.points.bulk > largest

@@ -44,11 +44,11 @@ class Precision(NamedTuple):
     extra: tuple[int, ...] = (0, 0)  # digits that a comparison needs beyond those
 
     @classmethod
-    def of(cls, X: Floats) -> "Precision":
+    def of(cls, X: Floats) -> Precision:
         spans = np.ptp(X, axis=0).tolist() if len(X) else [0, 0]
         return cls(tuple(max(0, 2 - math.floor(math.log10(span or 1))) for span in spans))
 
-    def telling_apart(self, values: Sequence[float], axis: int) -> "Precision":
+    def telling_apart(self, values: Sequence[float], axis: int) -> Precision:
         """With enough digits along one axis to show every difference between these values."""
         for digits in count():
             finer = self._replace(extra=(0, digits) if axis else (digits, 0))

@@ -93,7 +93,7 @@ class Population:
             return np.exp(np.maximum(exponents, -345))  # products nearer 0 than this are very slow
 
         sums = [bells(ys, centres[:, 1]) @ bells(xs, centres[:, 0]).T for centres in self.centres]
-        return np.stack(sums, axis=2) @ self._label_chances
+        return np.asarray(np.stack(sums, axis=2) @ self._label_chances)
 
     def _relative_density(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """The joint density relative to the nearest centre's Gaussian, and that Gaussian's log.

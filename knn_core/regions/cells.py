@@ -26,7 +26,7 @@ class Cells:
     lengths: Ints  # (m,) how many points may still be neighbours of some of its pixels
     candidates: Ints  # those points' rows, cell after cell
 
-    def only(self, chosen: Bools) -> "Cells":
+    def only(self, chosen: Bools) -> Cells:
         return Cells(
             self.size,
             self.down[chosen],

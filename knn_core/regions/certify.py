@@ -65,10 +65,10 @@ class Outcome(NamedTuple):
     shade: Ints
 
     @staticmethod
-    def unanimous(winners: Ints, rules: Rules) -> "Outcome":
+    def unanimous(winners: Ints, rules: Rules) -> Outcome:
         return Outcome(winners, np.zeros(len(winners), bool), np.full(len(winners), rules.shades))
 
-    def of(self, cells: Ints | Bools) -> "Outcome":
+    def of(self, cells: Ints | Bools) -> Outcome:
         """For some of the cells, as (cells, 1, 1) arrays that can be painted."""
         return Outcome(
             self.winners[cells, None, None],
@@ -97,7 +97,7 @@ def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outc
     k = int(seats.max())
     if rules.weights == "uniform":
         labels = rules.labels.take(nearest_rows(distances, rows, k).T).T
-        weights = np.tile(np.arange(k)[:, None] < seats, pixels).T
+        weights: NDArray[Any] = np.tile(np.arange(k)[:, None] < seats, pixels).T
     else:  # no vote is counted early, as each pixel weighs it differently
         every_line = np.tile(rows.T, pixels).T
         near, rows = nearest(distances.reshape(-1, width), every_line, k)

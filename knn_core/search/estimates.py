@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from knn_core.arrays import BATCH, Floats, Ints, batches
 
-Table = NDArray[Any]  # (queries, points)
+type Table = NDArray[Any]  # (queries, points)
 
 _GROUP = 64  # features whose gaps are added up in 16 bits
 _SMALL_GROUP = 15  # or in 8
@@ -70,7 +70,7 @@ class ByProduct:
 
     @np.errstate(all="ignore")
     def table(self, batch: slice) -> Table:
-        return self._queries[batch] @ self._terms.T
+        return np.asarray(self._queries[batch] @ self._terms.T)
 
     def slack(self, asked: slice | Ints) -> Any:
         return 0 if self.exact else self._slack[asked]
@@ -87,9 +87,9 @@ class OnAGrid:
     def __init__(self, points: Floats, queries: Floats, p: float) -> None:
         low = np.minimum(points.min(axis=0), queries.min(axis=0))
         ranges = np.maximum(points.max(axis=0), queries.max(axis=0)) - low
-        self._join = np.add if p == 1 else np.maximum
+        self._join: np.ufunc = np.add if p == 1 else np.maximum
         widest = self._join.reduceat(ranges, range(0, len(ranges), _GROUP)).max()
-        step = max(ranges.max() / 32_000, widest / 65_000)
+        step = float(max(ranges.max() / 32_000, widest / 65_000))
         self.exact = step <= 1 and _are_whole(points, queries)
         self.usable = self.exact or 1e-290 < step < math.inf
         step = 1 if self.exact else step

@@ -53,22 +53,22 @@ class Node:
         return float(self.tree.points.item(self.index, self.axis))
 
     @property
-    def left(self) -> "Node | None":
+    def left(self) -> Node | None:
         return self._child(self.start, self._middle)
 
     @property
-    def right(self) -> "Node | None":
+    def right(self) -> Node | None:
         return self._child(self._middle + 1, self.stop)
 
     @property
-    def children(self) -> list["Node"]:
+    def children(self) -> list[Node]:
         return [child for child in (self.left, self.right) if child]
 
     @property
     def _middle(self) -> int:
         return (self.start + self.stop) // 2
 
-    def _child(self, start: int, stop: int) -> "Node | None":
+    def _child(self, start: int, stop: int) -> Node | None:
         if self.is_leaf or start == stop:
             return None
         return Node(self.tree, start, stop, self.depth + 1)

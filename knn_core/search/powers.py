@@ -14,7 +14,7 @@ import numpy as np
 from knn_core.arrays import Floats
 
 # Points given feature by feature: the first array holds every x₁, the second every x₂, …
-Columns = Sequence[Floats] | Floats
+type Columns = Sequence[Floats] | Floats
 
 # Far more than the relative rounding error of a distance. Code that skips work because of a bound
 # loosens the bound by this much, so rounding can cost time but never change an answer.

@@ -125,4 +125,4 @@ def _picked(table: NDArray[Any], positions: Ints) -> NDArray[Any]:
         flat = positions + np.arange(0, lines * width, width)[:, None]
     else:
         flat, table = positions * lines + np.arange(lines)[:, None], table.T
-    return table.take(flat) if flat.flags.c_contiguous else table.take(flat.T).T
+    return np.asarray(table.take(flat) if flat.flags.c_contiguous else table.take(flat.T).T)

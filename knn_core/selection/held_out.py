@@ -12,9 +12,9 @@ from knn_core.neighbors import NeighborModel
 from knn_core.regressor import KNNRegressor
 from knn_core.selection.folds import stratified_folds
 
-Progress = Callable[[float], object]  # told now and then what fraction of the work is done
-Neighbors = tuple[Floats, Ints]  # distances and rows, nearest first
-Found = tuple[Ints, Neighbors, Neighbors]  # rows, their neighbours, and those in other folds
+type Progress = Callable[[float], object]  # told now and then what fraction of the work is done
+type Neighbors = tuple[Floats, Ints]  # distances and rows, nearest first
+type Found = tuple[Ints, Neighbors, Neighbors]  # rows, their neighbours, and those in other folds
 
 
 class CrossValidation:

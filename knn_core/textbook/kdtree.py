@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from knn_core.textbook.neighbors import Found, Point, Points, distance
 
-Row = tuple[int, Point]  # a row's number, and its point
+type Row = tuple[int, Point]  # a row's number, and its point
 
 
 @dataclass
@@ -16,8 +16,8 @@ class Node:
     row: int
     point: Point
     axis: int
-    left: "Node | None"
-    right: "Node | None"
+    left: Node | None
+    right: Node | None
 
     @property
     def split(self) -> float:

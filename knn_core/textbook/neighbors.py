@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from numbers import Integral, Real
 
-Point = Sequence[float]
-Points = Sequence[Point]
-Label = Hashable
-Labels = Sequence[Label]
-Found = tuple[float, int]  # (distance, row), so that equal distances sort by row
-Vote = tuple[Label, float]  # (class, weight)
-Tally = dict[Label, float]
+type Point = Sequence[float]
+type Points = Sequence[Point]
+type Label = Hashable
+type Labels = Sequence[Label]
+type Found = tuple[float, int]  # (distance, row), so that equal distances sort by row
+type Vote = tuple[Label, float]  # (class, weight)
+type Tally = dict[Label, float]
 
 
 def classify(points: Points, labels: Labels, query: Point, k: int = 1, p: float = 2) -> Label:

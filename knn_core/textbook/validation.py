@@ -6,8 +6,8 @@ from statistics import mean
 
 from knn_core.textbook.neighbors import Label, Point, classify
 
-Examples = Sequence[tuple[Point, Label]]
-Folds = Sequence[int]  # for each example, the number of its fold
+type Examples = Sequence[tuple[Point, Label]]
+type Folds = Sequence[int]  # for each example, the number of its fold
 
 
 def error_rate(train: Examples, test: Examples, k: int, p: float) -> Fraction:

@@ -92,7 +92,9 @@ def exactly(q, **changes):
                 variance = Fraction(sum(v**2 for v in values), 5) - Fraction(sum(values), 5) ** 2
                 spreads.append(math.isqrt(int(variance)))
                 assert spreads[-1] ** 2 == variance
-            *points, query = ([*map(Fraction, at, spreads)] for at in (*q.points, q.query))
+            *points, query = (
+                [*map(Fraction, at, spreads, strict=True)] for at in (*q.points, q.query)
+            )
             assert nearest(points, query, 1, 2) != nearest(q.points, q.query, 1, 2)
             return tuple(nearest(points, query, 1, 2))
         case "loo":

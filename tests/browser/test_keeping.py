@@ -281,7 +281,7 @@ def test_a_refresh_just_as_the_address_changes_loses_nothing(visit):
     # The page's wait before it stores ends only after the browser has taken the old address.
     lab.page.evaluate("""() => {
         const later = setTimeout;
-        window.setTimeout = (work, ms) => (ms === 350 ? void (window.store = work) : later(work, ms));
+        setTimeout = (work, ms) => (ms === 350 ? void (window.store = work) : later(work, ms));
     }""")
     lab.press("Lessons")
     lab.page.get_by_role("button", name="Units matter").click()

@@ -54,7 +54,7 @@ def test_a_new_build_removes_the_old_one_and_keeps_what_was_added(tmp_path):
 
 def test_without_node_the_build_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(SystemExit, match=r"needs node.*Install Node\.js 18"):
+    with pytest.raises(SystemExit, match=r"needs node.*Install Node\.js 26"):
         command(monkeypatch, "build", tmp_path / "site")
     assert not (tmp_path / "site").exists()
 

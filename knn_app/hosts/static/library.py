@@ -20,7 +20,7 @@ from knn_app.hosts.static.rehearsal import IMPORTED, RESULTS, STANDARD
 from knn_app.lessons.reading import BUILT_IN
 from knn_app.scene.packaged import PACKAGED, path_of
 
-Files = dict[str, bytes]  # by path
+type Files = dict[str, bytes]  # by path
 
 FIRST, WASM, STANDARD_LIBRARY = "first.zip", "pyodide.wasm.gzip", "python_stdlib.zip"
 

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-Command = Sequence[str | Path]
+type Command = Sequence[str | Path]
 
-_OLDEST_NODE = 18  # that Pyodide runs on
+_OLDEST_NODE = 26
 _INSTALL_NODE = f"Install Node.js {_OLDEST_NODE} or later, with npm, from https://nodejs.org/."
 
 

@@ -16,11 +16,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from queue import PriorityQueue
-from typing import TypeVar
 
 from knn_app import scheduling
-
-Result = TypeVar("Result")
 
 _FIRST_SECONDS = 0.025  # most frames are done in one go
 _LATER_SECONDS = 0.004
@@ -47,15 +44,15 @@ class Scheduler:
         self._threads = ThreadPoolExecutor(_MOST_FRAMES)
         threading.Thread(target=self._hand_out_turns, daemon=True).start()
 
-    async def take(self, work: Callable[[], Result], share: Share) -> Result:
+    async def take[Result](self, work: Callable[[], Result], share: Share) -> Result:
         return await asyncio.wrap_future(self._threads.submit(self._run, work, share))
 
-    def enter(self, turn: "_Turn") -> None:
+    def enter(self, turn: _Turn) -> None:
         # Time that a visitor has not used is not saved up.
         turn.share.seconds = max(turn.share.seconds, self._least)
         self.waiting.put((turn.share.seconds, next(self._arrivals), turn))
 
-    def _run(self, work: Callable[[], Result], share: Share) -> Result:
+    def _run[Result](self, work: Callable[[], Result], share: Share) -> Result:
         with share.lock, _Turn(self, share).taken():
             return work()
 
