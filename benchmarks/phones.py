@@ -116,7 +116,7 @@ async def beside_a_lecturer(address, links, load):
             await asyncio.sleep(0.3)
             at = [next(places) % 97 / 50 - 1, 0.3]
             waits.append(await lecturer.do({"op": "query", "index": 0, "at": at}))
-        return [round(1000 * each, 1) for each in np.percentile(waits, [50, 95])]
+        return [round(1000 * each, 1) for each in np.percentile(waits, [50, 95]).tolist()]
 
     places = count(step=7)
     async with seated(address, ["data=moons&seed=999", *links]) as (lecturer, *phones):
@@ -138,7 +138,9 @@ async def drag_k(phones, seconds):
 
     start = time.perf_counter()
     frames = await asyncio.gather(*(drag(phone, 7 * i) for i, phone in enumerate(phones)))
-    return {"frames_a_second_each": round(np.mean(frames) / (time.perf_counter() - start), 2)}
+    return {
+        "frames_a_second_each": round(float(np.mean(frames)) / (time.perf_counter() - start), 2)
+    }
 
 
 def large_table(seed):

@@ -71,7 +71,7 @@ class KNNClassifier(NeighborModel):
         return np.asarray(self.classes_[np.concatenate(winners)])
 
     def _vote(self, distances: Floats, rows: Ints) -> Ballot:
-        labels, weights = self.labels_.take(rows), weigh(distances, self.weights)
+        labels, weights = self.labels_[rows], weigh(distances, self.weights)
         return vote(labels, weights, len(self.classes_), self.ties)
 
     def predict_proba(self, queries: ArrayLike) -> Floats:

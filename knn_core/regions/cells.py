@@ -74,7 +74,7 @@ def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
     centres, reach = np.column_stack([xs[across], ys[down]]), np.full(len(down), radius)
     leaves = Leaves(FlatTree(points[rows]))
     for some, lengths, listed in leaves.shortlists(centres, reach, rules.k, rules.p):
-        yield Cells(size, down[some], across[some], no_votes[:, some], lengths, rows.take(listed))
+        yield Cells(size, down[some], across[some], no_votes[:, some], lengths, rows[listed])
 
 
 def _possible_neighbors(points: Floats, k: int) -> Ints:

@@ -24,7 +24,7 @@ from knn_core.arrays import Bools, Floats, Ints
 from knn_core.classifier import KNNClassifier
 from knn_core.search.powers import SLACK
 from knn_core.search.tallies import count, first_true, several_true
-from knn_core.search.top_k import nearest, nearest_rows, smallest_distances
+from knn_core.search.top_k import kth_and_next, nearest, nearest_rows
 from knn_core.vote import elect, weigh
 
 
@@ -92,16 +92,16 @@ def classify(distances: Floats, rows: Ints, counted: Ints, rules: Rules) -> Outc
     """
     pixels, _, width = distances.shape
     if rules.k == 1:
-        return Outcome.unanimous(rules.labels.take(nearest_rows(distances, rows, 1)[:, 0]), rules)
+        return Outcome.unanimous(rules.labels[nearest_rows(distances, rows, 1)[:, 0]], rules)
     seats = rules.k - counted.sum(axis=0)
     k = int(seats.max())
     if rules.weights == "uniform":
-        labels = rules.labels.take(nearest_rows(distances, rows, k).T).T
+        labels = rules.labels[nearest_rows(distances, rows, k)]
         weights: NDArray[Any] = np.tile(np.arange(k)[:, None] < seats, pixels).T
     else:  # no vote is counted early, as each pixel weighs it differently
         every_line = np.tile(rows.T, pixels).T
         near, rows = nearest(distances.reshape(-1, width), every_line, k)
-        labels, weights = rules.labels.take(rows.T).T, weigh(near, rules.weights)
+        labels, weights = rules.labels[rows], weigh(near, rules.weights)
     tally = np.tile(counted, pixels) + count(labels, weights, rules.classes)
     ballot = elect(tally, labels, rules.ties)
     shade = rules.shade(ballot.shares.max(axis=0)) if rules.shades else np.zeros_like(labels[:, 0])
@@ -120,11 +120,11 @@ def certify(
         proven, outcome, retired = _by_weights(contest, rules)
 
     # The quarters inherit retired points as votes, and the others as candidates.
-    kept = np.flatnonzero((wanted & ~proven).take(contest.cell) & ~retired)
+    kept = np.flatnonzero((wanted & ~proven)[contest.cell] & ~retired)
     all_retire = retired is contest.certain  # then they have been counted already
     votes = contest.certain_votes if all_retire else contest.tally(np.flatnonzero(retired))
-    lengths = np.bincount(contest.cell.take(kept), minlength=len(distances))
-    return Proof(proven, outcome, counted + votes, lengths, contest.row.take(kept))
+    lengths = np.bincount(contest.cell[kept], minlength=len(distances))
+    return Proof(proven, outcome, counted + votes, lengths, contest.row[kept])
 
 
 class _Contest:
@@ -143,10 +143,10 @@ class _Contest:
             within &= rows != rules.no_row
         possible = np.flatnonzero(within)
         self.cell = possible // width
-        self.row, self.near = rows.take(possible), distances.take(possible)
+        self.row, self.near = rows.ravel()[possible], distances.ravel()[possible]
         surely_in = self.first_out - 2 * self.drift
-        self.certain = self.near < surely_in.take(self.cell)
-        self.slot = rules.labels.take(self.row) * m + self.cell  # its place in a (classes, m) tally
+        self.certain = self.near < surely_in[self.cell]
+        self.slot = rules.labels[self.row] * m + self.cell  # its place in a (classes, m) tally
 
         # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
         self.certain_votes = self.tally(np.flatnonzero(self.certain))
@@ -162,13 +162,9 @@ class _Contest:
 
 def _last_in_and_first_out(distances: Floats, seats: Ints, k: int) -> tuple[Floats, Floats]:
     """dₖ and dₖ₊₁. Too small a dₖ₊₁ is safe, and a lone voter's is not worth finding."""
-    m, width = distances.shape
-    count = 1 if k == 1 else min(width, int(seats.max()) + 1)
-    ranked = smallest_distances(distances.copy() if count > 1 else distances, count)
-    cells, last = np.arange(m), ranked.shape[1] - 1
-    first_out = np.where(seats < width, ranked[cells, np.minimum(seats, last)], np.inf)
+    last_in, first_out = kth_and_next(distances, seats) if k > 1 else [distances.min(axis=1)] * 2
     # A distance that overflowed is only known to be at least this.
-    return ranked[cells, seats - 1], np.minimum(first_out, 1e308)
+    return last_in, np.minimum(first_out, 1e308)
 
 
 def _by_counts(contest: _Contest, counted: Ints, rules: Rules) -> tuple[Bools, Outcome, Bools]:
@@ -190,7 +186,7 @@ def _by_counts(contest: _Contest, counted: Ints, rules: Rules) -> tuple[Bools, O
         winners = first_true(may_be_nearest)
         proven &= ~several_true(may_be_nearest)
         may_break_tie = np.where(contenders & tied, reach + 2 * contest.drift, -np.inf)
-        retired = retired & (contest.near > may_break_tie.take(contest.slot))
+        retired = retired & (contest.near > may_break_tie.ravel()[contest.slot])
 
     shade = np.zeros_like(winners)
     if rules.shades:
@@ -202,7 +198,7 @@ def _by_counts(contest: _Contest, counted: Ints, rules: Rules) -> tuple[Bools, O
 def _by_weights(contest: _Contest, rules: Rules) -> tuple[Bools, Outcome, Bools]:
     """The same for votes of 1/distance. No point retires, as its weight varies across the cell."""
     certain = np.flatnonzero(contest.certain)
-    near, drift = contest.near.take(certain), contest.drift.take(contest.cell.take(certain))
+    near, drift = contest.near[certain], contest.drift[contest.cell[certain]]
     lightest = 1 / (contest.last_in + contest.drift)  # of the doubtful points
     # A doubtful point is at least dₖ₊₁ − 2r from the centre, and r less from some pixel.
     heaviest = 1 / np.maximum(contest.first_out - 3 * contest.drift, 0)

@@ -82,7 +82,7 @@ class _Painter:
     def unless_unanimous(self, cells: Cells) -> Cells:
         """Paint the first cells whose candidates are all of one class, and hand back the others."""
         self._spend(len(cells.candidates))
-        labels = self._rules.labels.take(cells.candidates)
+        labels = self._rules.labels[cells.candidates]
         firsts = cells.lengths.cumsum() - cells.lengths
         lowest = np.minimum.reduceat(labels, firsts)
         agreed = lowest == np.maximum.reduceat(labels, firsts)
@@ -95,10 +95,10 @@ class _Painter:
         size, rules = cells.size // 2, self._rules
         xs, ys, radius = self._grid.centres(size)
         for group, positions, padding in self._groups(cells, 4, BATCH):
-            rows = cells.candidates.take(positions)
+            rows = cells.candidates[positions]
             down, across = 2 * cells.down[group] + _DOWN, 2 * cells.across[group] + _ACROSS
             centres = [xs.take(across[:1], mode="clip"), ys.take(down[:, :1], mode="clip")]
-            points = self._columns.take(rows, axis=1)
+            points = [column[rows] for column in self._columns]
             distances = distance([axis[..., None] for axis in centres], points, rules.p)
             strike_out(padding, distances, rows, rules.no_row)  # (2, 2, cells, width)
 
@@ -120,11 +120,11 @@ class _Painter:
         steps = np.arange(size)[:, None]
         for group, positions, padding in self._groups(cells, size**2, BATCH):
             # Arrays are (width, size, size, cells), as NumPy is quickest along a long last axis.
-            rows = cells.candidates.take(positions.T)[:, None, None]
+            rows = cells.candidates[positions.T.copy()][:, None, None]
             down, across = cells.down[group], cells.across[group]
             xs = grid.xs.take(size * across + steps, mode="clip")
             ys = grid.ys.take(size * down + steps, mode="clip")[:, None]
-            distances = distance([xs, ys], self._columns.take(rows, axis=1), rules.p)
+            distances = distance([xs, ys], [column[rows] for column in self._columns], rules.p)
             strike_out(padding.T[:, None, None], distances, rows, rules.no_row)
 
             by_pixel = distances.reshape(len(rows), size**2, -1).transpose(1, 2, 0)

@@ -93,12 +93,12 @@ def _build(points: Floats, leaf_size: int) -> tuple[Ints, Ints]:
         run_of = np.empty(n, dtype=np.min_scalar_type(len(cuts)))
         run_of[order] = np.arange(len(cuts) - 1, dtype=run_of.dtype).repeat(np.diff(cuts))
         rows = by_axis[depth % features]
-        order = rows.take(np.argsort(run_of.take(rows), kind="stable"))
+        order = rows[np.argsort(run_of[rows], kind="stable")]
     return order, starts
 
 
 def _in_order(values: Floats) -> Ints:
     """A stable argsort. The plain one is several times faster, and the same if no two are equal."""
     rows = np.argsort(values)
-    ordered = values.take(rows)
+    ordered = values[rows]
     return np.argsort(values, kind="stable") if (ordered[1:] == ordered[:-1]).any() else rows

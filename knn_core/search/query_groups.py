@@ -36,7 +36,8 @@ def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float) -> tuple
         batch = tight[found]
         for some, positions, padding in padded_groups(lengths, BATCH, size):
             shared, asked = listed[positions], groups[:, batch[some]].ravel()
-            measured = distance(places[:, :, batch[some], None], columns.take(shared, axis=1), p)
+            points = [column[shared] for column in columns]
+            measured = distance(places[:, :, batch[some], None], points, p)
             strike_out(padding, measured, shared, len(leaves.points))  # (size, groups, width)
             offered = np.tile(shared, (size, 1))
             distances[asked], rows[asked] = nearest(measured.reshape(offered.shape), offered, k)

@@ -50,8 +50,8 @@ def sieve(
             table, found = _shortlists(estimate, batch, k)
         owners, listed = np.divmod(found, n)
         for group, positions, padding in padded_groups(np.bincount(owners), BATCH):
-            asked, offered = batch.start + group, listed.take(positions)
-            entries = table.take(found.take(positions))
+            asked, offered = batch.start + group, listed[positions]
+            entries = table.ravel()[found[positions]]
             if estimate.exact:
                 entries, rows[asked] = _lowest_entries(entries, offered, padding, k)
                 distances[asked] = estimate.distances(asked, entries)

@@ -16,6 +16,7 @@ from knn_core.arrays import Floats, Ints
 # its stable sort several times.
 _SORTING_IS_SLOW = sys.platform == "emscripten"
 _SHORT = 256  # NumPy sorts a line up to this long in vector registers, several times faster
+_FEW_TO_SELECT_FROM = 32  # without vector registers, a longer line is not worth sorting
 _FEW_PASSES = 150  # over a column each: taking minima then beats sorting
 _FEW_COLUMNS = 8  # so few are quicker to work on when stored column by column
 
@@ -23,7 +24,7 @@ _FEW_COLUMNS = 8  # so few are quicker to work on when stored column by column
 def nearest(distances: Floats, rows: Ints, k: int) -> tuple[Floats, Ints]:
     """The k smallest of each line of (m, w) distances, and their rows, nearest first."""
     order = _tags_of_nearest(distances, rows, np.arange(distances.shape[1]), k)
-    return _picked(distances, order), rows.take(order) if rows.ndim == 1 else _picked(rows, order)
+    return _picked(distances, order), rows[order] if rows.ndim == 1 else _picked(rows, order)
 
 
 def nearest_rows(distances: Floats, rows: Ints, k: int) -> Ints:
@@ -37,7 +38,7 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
         return np.asarray(table.min(axis=1, keepdims=True))
     table = np.ascontiguousarray(table)
     if _SORTING_IS_SLOW:
-        if table.shape[1] > 3 * count:
+        if table.shape[1] > 1.5 * count + 10:
             table.partition(count - 1, axis=1)
             table = table[:, :count]
         table.sort(axis=1, kind="stable")
@@ -57,17 +58,30 @@ def smallest(table: NDArray[Any], count: int) -> NDArray[Any]:
     return table[:, :count]
 
 
-def smallest_distances(distances: Floats, count: int) -> Floats:
-    """`smallest` for numbers that are never negative: their bits sort alike, and compare faster."""
-    table = distances.view(np.int64) if _SORTING_IS_SLOW else distances
-    return smallest(table, count).view(np.float64)
+def kth_and_next(distances: Floats, ks: Ints) -> tuple[Floats, Floats]:
+    """The k-th smallest of each line, for a k of its own, and the one after it or else inf."""
+    (m, width), most = distances.shape, int(ks.max())
+    if width > (_FEW_TO_SELECT_FROM if _SORTING_IS_SLOW else _SHORT):
+        # Zeros in front give every line's k-th the same place, so one selection finds them all.
+        fillers = np.where(np.arange(most - ks.min() + 1) < most - ks[:, None], 0, np.inf)
+        table = np.hstack([distances, fillers])
+        _comparable(table).partition(most - 1, axis=1)
+        return table[:, most - 1], table[:, most:].min(axis=1)
+    ranked = smallest(_comparable(distances.copy()), min(width, most + 1)).view(np.float64)
+    lines, following = np.arange(m), np.minimum(ks, width - 1)
+    return ranked[lines, ks - 1], np.where(ks < width, ranked[lines, following], np.inf)
+
+
+def _comparable(distances: Floats) -> NDArray[Any]:
+    """A view. Numbers that are never negative sort as their bits do, which may compare faster."""
+    return distances.view(np.int64) if _SORTING_IS_SLOW else distances
 
 
 def kth_distance(distances: Floats, k: int) -> Floats:
     """The k-th smallest of each line. May reorder the table's lines."""
     if not _SORTING_IS_SLOW or k == 1:
         return smallest(distances, k)[:, -1]
-    distances.view(np.int64).partition(k - 1, axis=1)
+    _comparable(distances).partition(k - 1, axis=1)
     return distances[:, k - 1]
 
 
@@ -125,4 +139,4 @@ def _picked(table: NDArray[Any], positions: Ints) -> NDArray[Any]:
         flat = positions + np.arange(0, lines * width, width)[:, None]
     else:
         flat, table = positions * lines + np.arange(lines)[:, None], table.T
-    return np.asarray(table.take(flat) if flat.flags.c_contiguous else table.take(flat.T).T)
+    return np.asarray(table.ravel()[flat])

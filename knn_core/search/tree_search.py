@@ -106,7 +106,7 @@ class Leaves:
         depth = min(self._depth, max(0, math.floor(math.log2(self._n / enough))))
         homes = np.zeros(m, dtype=np.intp)
         for level, splits in enumerate(self._splits[:depth]):
-            goes_right = targets[level % features] >= splits.take(homes)
+            goes_right = targets[level % features] >= splits[homes]
             homes = 2 * homes + goes_right
         below, radii = np.arange(2 ** (self._depth - depth)), np.empty(m)
         for batch in batches(m, len(below) * self._rows.shape[1], BATCH // 2):
@@ -131,11 +131,11 @@ class Leaves:
             else:
                 low, high = (corner.take(nodes, axis=2) for corner in self._boxes[level])
                 here = targets.take(owners, axis=1)[:, None]
-                reached = np.flatnonzero(_ball_reaches(here, radii.take(owners), low, high, p).T)
+                reached = np.flatnonzero(_ball_reaches(here, radii[owners], low, high, p).T)
                 steps = low.shape[1].bit_length() - 1
                 pairs, children = reached >> steps, reached & (2**steps - 1)
-                below = (nodes.take(pairs) << steps) + children
-                waiting.append((level + 1, owners.take(pairs), below))
+                below = (nodes[pairs] << steps) + children
+                waiting.append((level + 1, owners[pairs], below))
 
     def _measure(self, targets: Floats, leaves: Ints, p: float) -> Floats:
         """Step 3: from each of m targets to the points of its own line of the (m, w) leaves."""

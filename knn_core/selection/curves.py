@@ -166,4 +166,4 @@ def variance_and_bias(predictions: Ints, posterior: Floats | None) -> tuple[floa
 
 def _winners(model: KNNClassifier, distances: Floats, rows: Ints) -> Ints:
     weights = weigh(distances, model.weights)
-    return elect_at_every_k(model.labels_.take(rows), weights, len(model.classes_), model.ties)
+    return elect_at_every_k(model.labels_[rows], weights, len(model.classes_), model.ties)

@@ -28,10 +28,10 @@ def _by_counts(labels: Ints, classes: int, ties: str) -> Ints:
     if ties == "nearest":
         slots, firsts = labels + classes * np.arange(m)[:, None], np.flatnonzero(standing == 1)
         earliness = np.zeros(m * classes, np.int64)
-        earliness[slots.take(firsts)] = k - firsts % k
+        earliness[slots.ravel()[firsts]] = k - firsts % k
         earliness <<= class_bits
         standing <<= k.bit_length() + class_bits
-        standing |= earliness.take(slots)
+        standing |= earliness[slots]
     else:
         standing <<= class_bits
     last = (1 << class_bits) - 1
@@ -48,7 +48,7 @@ def _count_so_far(labels: Ints, classes: int) -> Ints:
     together, counts = 63 // bits, np.zeros(labels.shape, np.int64)
     for first in range(0, classes, together):
         place = np.arange(classes, dtype=np.int64) - first
-        shifts = np.where((place >= 0) & (place < together), place * bits, 64).take(labels)
+        shifts = np.where((place >= 0) & (place < together), place * bits, 64)[labels]
         counts |= (1 << shifts).cumsum(axis=1) >> shifts  # NumPy shifts by 64 to 0
     return np.asarray(counts & ((1 << bits) - 1))
 
@@ -64,4 +64,4 @@ def _by_weights(labels: Ints, weights: Floats, classes: int, ties: str) -> Ints:
     tally = (labels == order[:, :, None]) * weights
     np.cumsum(tally, axis=2, out=tally)
     places = first_true(leading(tally.reshape(classes, m * k))).reshape(m, k)
-    return np.asarray(order.take(places * m + np.arange(m)[:, None]))
+    return np.asarray(order.ravel()[places * m + np.arange(m)[:, None]])

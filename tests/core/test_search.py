@@ -11,6 +11,7 @@ from scipy.spatial import cKDTree
 from knn_core import KDTree, KNNClassifier, minkowski
 from knn_core.search.query_groups import search_in_groups
 from knn_core.search.sieve import sieve
+from knn_core.search.top_k import kth_and_next
 
 BOOK = [(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)]
 
@@ -218,3 +219,13 @@ def test_the_sieve_is_exact_on_whole_numbers_on_each_side_of_its_limits(p, top):
         distances, rows = sieve(X + 0.0, Q + 0.0, k, p)
         np.testing.assert_array_equal(rows, expected)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+
+
+@pytest.mark.parametrize("width", [1, 2, 32, 33, 256, 257, 900])
+def test_each_lines_kth_distance_and_the_next_are_those_of_a_full_sort(width):
+    rng = np.random.default_rng(width)
+    table = rng.choice([0, np.inf, *rng.random(width)], (40, width))
+    ranked = np.sort(np.column_stack([table, np.full(40, np.inf)]))
+    for ks in (rng.integers(1, width + 1, 40), np.full(40, width), np.full(40, 1)):
+        expected = ranked[range(40), ks - 1], ranked[range(40), ks]
+        np.testing.assert_array_equal(kth_and_next(table, ks), expected)
