@@ -91,9 +91,10 @@ def bare_pyodide(folder):
     return folder
 
 
-def time_a_key(browser, address, n):
+def time_a_key(browser, address, turn, n):
+    """Each turn has points of its own, or the server would answer from its cache."""
     with browser.new_context(**LAPTOP, service_workers="block") as context:
-        lab = Lab(context.new_page(), f"{address}?data=moons&n={n}&seed={SEED}&k=5")
+        lab = Lab(context.new_page(), f"{address}?data=moons&n={n}&seed={SEED + turn}&k=5")
         lab.page.wait_for_load_state("networkidle")
         shows = lambda k: f"{GRAPH}.parentNode.dataset.k == {k}"  # noqa: E731
         return key_to_frame(lab.page, lab.slider("k"), shows)
@@ -101,7 +102,7 @@ def time_a_key(browser, address, n):
 
 def medians(measure, addresses):
     """Taking turns, so that a busy moment slows both."""
-    turns = [[measure(address) for address in addresses] for _ in range(TURNS)]
+    turns = [[measure(address, turn) for address in addresses] for turn in range(TURNS)]
     return np.median(turns, axis=0)
 
 
@@ -114,7 +115,7 @@ def main(scratch):
     ):
         browser = playwright.chromium.launch(executable_path=find_chromium())
         (paint, live, sent, plain), (_, floor, *_) = medians(
-            functools.partial(start, browser), [site, bare]
+            lambda address, turn: start(browser, address), [site, bare]
         )
         print(
             f"Before the first live frame: {sent / 1e6:.1f} MB ({plain / 1e6:.1f} MB without gzip)"
