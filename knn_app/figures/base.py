@@ -84,5 +84,6 @@ def to_pixels(layout: dict[str, Any], name: str, values: ArrayLike) -> list[floa
         "x": (margin["l"], layout["width"] - margin["r"]),
         "y": (layout["height"] - margin["b"], margin["t"]),
     }[name]
-    places = np.log10(np.asarray(values)) if scale["type"] == "log" else np.asarray(values)
+    numbers = np.asarray(values)
+    places = np.log10(numbers) if scale["type"] == "log" else numbers
     return [round(float(pixel), 2) for pixel in np.interp(places, scale["range"], ends)]

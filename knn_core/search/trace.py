@@ -59,7 +59,7 @@ class _RecordingBall(textbook.Ball):
         self._beyond: dict[int, tuple[float, Node | None]] = {}  # by row: gap and far child
 
     def sides(self, node: Any) -> tuple[Any, Any]:
-        near, far = cast(tuple[Node | None, Node | None], super().sides(node))
+        near, far = cast("tuple[Node | None, Node | None]", super().sides(node))
         row, gap = node.index, self.gap(node)
         self._beyond[row] = gap, far
         self._record("descend", node, row, gap, near)
