@@ -91,7 +91,7 @@ class KNNClassifier(NeighborModel):
 
     def ballot(self, queries: ArrayLike) -> Ballot:
         """The whole vote behind `predict`: every tally, and every tie."""
-        return self._vote(*self.kneighbors(queries))
+        return self._vote(*self.kneighbors_for_voting(queries))
 
     def explain(self, query: ArrayLike) -> Explanation:
         """The neighbours of one query, their votes, the winner and any tie."""

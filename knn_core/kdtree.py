@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from knn_core import checks
 from knn_core.arrays import Floats, Ints
 from knn_core.search.flat_tree import LEAF_SIZE, FlatTree, Node
+from knn_core.search.measuring import measure
 from knn_core.search.strategy import search_tree
 from knn_core.search.trace import Step, trace
 from knn_core.search.tree_search import Leaves
@@ -43,8 +44,9 @@ class KDTree:
 
     def query(self, queries: ArrayLike, k: int = 1, p: float = 2) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k), nearest first: the same as a linear scan."""
-        targets = self.features.as_queries(queries)
-        return search_tree(self._leaves, targets, self._at_most_all(k), checks.check_p(p))
+        targets, k, p = self.features.as_queries(queries), self._at_most_all(k), checks.check_p(p)
+        rows = search_tree(self._leaves, targets, k, p)
+        return measure(self.points, targets, rows, p), rows
 
     def trace(self, query: ArrayLike, k: int = 1, p: float = 2) -> list[Step]:
         """Every step of the textbook's search for one query. It finds what `query` finds."""

@@ -11,6 +11,7 @@ from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.distance import distance
 from knn_core.estimator import Estimator
 from knn_core.scaling import Scaling
+from knn_core.search.measuring import measure
 from knn_core.search.powers import rounding_error
 from knn_core.search.strategy import ALGORITHMS, Searcher
 from knn_core.vote import WEIGHTS, weigh
@@ -39,12 +40,12 @@ class NeighborModel(Estimator):
     def kneighbors(self, queries: ArrayLike) -> tuple[Floats, Ints]:
         """(distances, rows), each (len(queries), k): the nearest training points, nearest first."""
         scaled = self._scaled(queries)
-        return self._nearest(scaled, len(scaled))
+        return self._nearest(scaled, len(scaled), measured=True)
 
     def kneighbors_for_voting(self, queries: ArrayLike) -> tuple[Floats, Ints]:
-        """The same rows. Equal weights need only their order, so the distances may be rough."""
+        """The same rows. Equal weights need only their order, and then get 1 for each distance."""
         scaled = self._scaled(queries)
-        return self._nearest(scaled, len(scaled), rough=self.weights == "uniform")
+        return self._nearest(scaled, len(scaled))
 
     def voters(self) -> int:
         """How many neighbours count: k, or every training point if there are fewer."""
@@ -61,7 +62,7 @@ class NeighborModel(Estimator):
     def _neighborhood(self, query: ArrayLike) -> Neighborhood:
         self._check_fitted()
         scaled = self.scaling_.apply(self.features_.as_one_query(query))
-        distances, rows = self._nearest(scaled, 1)
+        distances, rows = self._nearest(scaled, 1, measured=True)
         radius = distances[0, -1]
         rounding = rounding_error(scaled[0] + self.scaling_.centre / self.scaling_.spread, radius)
         as_near = distance(scaled.T, self.points_.T, float(self.p)) - rounding <= radius
@@ -72,14 +73,17 @@ class NeighborModel(Estimator):
     def _nearest_in_batches(
         self, queries: ArrayLike, tallies: int = 0
     ) -> Iterator[tuple[Floats, Ints]]:
-        """`kneighbors` for a batch at a time, so that memory does not grow with queries × k."""
+        """The voters, a batch at a time, so that memory does not grow with queries × k."""
         scaled = self._scaled(queries)
         for batch in batches(len(scaled), self.voters() + tallies, 8 * BATCH):
             yield self._nearest(scaled[batch], len(scaled))
 
-    def _nearest(self, scaled: Floats, of_all: int, rough: bool = False) -> tuple[Floats, Ints]:
-        k, p = self.voters(), float(self.p)
-        return self._searcher.nearest(scaled, k, p, self.algorithm, of_all, rough)
+    def _nearest(self, scaled: Floats, of_all: int, measured: bool = False) -> tuple[Floats, Ints]:
+        p = float(self.p)
+        rows = self._searcher.nearest(scaled, self.voters(), p, self.algorithm, of_all)
+        if measured or self.weights == "distance":
+            return measure(self.points_, scaled, rows, p), rows
+        return np.broadcast_to(1.0, rows.shape), rows
 
     def _scaled(self, queries: ArrayLike) -> Floats:
         self._check_fitted()

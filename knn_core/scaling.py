@@ -33,6 +33,8 @@ class Scaling:
 
     def apply(self, values: Floats, feature: int | slice = slice(None)) -> Floats:
         """Scale whole points, or the values of one feature."""
+        if not self.centre.any() and (self.spread == 1).all():
+            return values.copy()
         with np.errstate(over="ignore"):
             scaled = (values - self.centre[feature]) / self.spread[feature]
         return np.asarray(scaled.clip(-sys.float_info.max, sys.float_info.max))

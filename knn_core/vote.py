@@ -56,7 +56,7 @@ def elect(tally: Floats, labels: Ints, ties: str) -> Ballot:
     or to the tied class with the lowest number (`ties="first"`).
     """
     leaders = leading(tally)
-    ballot = Ballot(tally, leaders, winners=first_true(leaders))
+    ballot = Ballot(tally, leaders, winners=first_true(leaders).astype(np.intp))
     if ties == "nearest":
         tied = np.flatnonzero(ballot.tied)
         votes_for_a_leader = leaders[labels[tied], tied[:, None]]

@@ -116,7 +116,9 @@ def _shuffled_errors(
     other_fold = folds[:, rows] != folds[:, :, None]
     votes = other_fold & (other_fold.cumsum(axis=2) <= ks)
     voters = labels[:, rows][votes].reshape(-1, ks)
-    weights = weigh(np.broadcast_to(distances, votes.shape)[votes].reshape(-1, ks), rules.weights)
+    weights = None
+    if rules.weights == "distance":
+        weights = weigh(np.broadcast_to(distances, votes.shape)[votes].reshape(-1, ks), "distance")
     winners = elect_at_every_k(voters, weights, len(curve.classes), rules.ties)
     wrong = winners.reshape(*labels.shape, ks) != labels[:, :, None]
     fold_sizes = np.bincount(curve.fold_of)

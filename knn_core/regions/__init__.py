@@ -4,7 +4,10 @@ Nearby places have nearly the same neighbours, so a whole square of pixels can o
 get one class. The work then follows the length of the boundaries, not the area of the picture.
 
     subdivide   cut squares in four until each is proven, or small enough to classify
-    certify     the proof for one square, from the triangle inequality
+    sketch      rough distances from the centres of squares
+    contest     who can be a neighbour somewhere in a square, by the triangle inequality
+    certify     the proof that one class wins all of it
+    rules       what a proof needs to know about the model
     cells       the squares that are still open, with the points that may yet vote in them
     pixels      the grid, and what has been painted on it
 """

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from knn_core.arrays import BATCH, Bools, Floats, Ints
-from knn_core.regions.certify import Rules
 from knn_core.regions.pixels import Grid
+from knn_core.regions.rules import Rules
 from knn_core.search.flat_tree import FlatTree
 from knn_core.search.tree_search import Leaves
 
-_MOST_NUMBERS = 8 * BATCH  # in one `Cells`, to keep memory bounded
+_MOST_NUMBERS = 4 * BATCH  # in one `Cells`, to keep memory bounded
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,10 @@ def gathered(parts: Iterator[Cells]) -> Iterator[Cells]:
     held: list[Cells] = []
     for part in parts:
         held.append(part)
-        if sum(cells.candidates.size + cells.counted.size for cells in held) > _MOST_NUMBERS:
+        if (
+            sum(each.candidates.size + each.counted.size + 3 * len(each.down) for each in held)
+            > _MOST_NUMBERS
+        ):
             yield _joined(held)
             held = []
     if held:
@@ -50,6 +53,8 @@ def gathered(parts: Iterator[Cells]) -> Iterator[Cells]:
 
 
 def _joined(parts: list[Cells]) -> Cells:
+    if len(parts) == 1:
+        return parts[0]
     fields = [(c.down, c.across, c.counted, c.lengths, c.candidates) for c in parts]
     return Cells(parts[0].size, *(np.concatenate(f, axis=-1) for f in zip(*fields, strict=True)))
 
@@ -57,14 +62,16 @@ def _joined(parts: list[Cells]) -> Cells:
 def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
     """Cells that together cover the grid, and no vote counted yet."""
     rows = _possible_neighbors(points, rules.k)
-    from_a_tree = len(rows) >= 100 * (1 + rules.k) and rules.k <= 100
+    from_a_tree = len(rows) >= max(1000, 100 * (1 + rules.k)) and rules.k <= 200
     # Large cells prove nothing, so start with as many as can be afforded.
-    most = min(2000, _MOST_NUMBERS // rules.classes) if from_a_tree else BATCH // (8 * len(rows))
+    most = BATCH // (8 * len(rows))
+    if from_a_tree:
+        most = min(len(rows) // (4 + rules.k // 10), _MOST_NUMBERS // rules.classes)
     size = grid.size
     while size > 2 and math.prod(grid.shape_in(size // 2)) <= most:
         size //= 2
     down, across = np.indices(grid.shape_in(size)).reshape(2, -1)
-    no_votes = np.zeros((rules.classes, len(down)), dtype=np.intp)
+    no_votes = np.zeros((rules.classes, len(down)), np.min_scalar_type(-len(rows) - 1))
     if not from_a_tree:
         lengths = np.full(len(down), len(rows))
         yield Cells(size, down, across, no_votes, lengths, np.tile(rows, len(down)))

@@ -1,15 +1,12 @@
-"""The grid of pixels: where its cells lie, and what has been painted on them."""
+"""The grid of pixels: where its cells lie, and what has been painted on it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knn_core.arrays import Bools, Floats, Ints
 from knn_core.distance import distance
-from knn_core.regions.certify import Rules
+from knn_core.regions.rules import Outcome, Rules
 
 
 @dataclass(frozen=True)
@@ -22,17 +19,18 @@ class Regions:
 
 
 class Grid:
+    """Keeps a small picture for each size of cell, and lays them over each other at the end.
+
+    One number holds a cell's whole outcome: its shade, below that its winner, and then its tie.
+    """
+
     def __init__(self, xs: Floats, ys: Floats, rules: Rules) -> None:
         self.xs, self.ys, self._rules = xs, ys, rules
         # A cell's side is a power of two, and this one covers the whole grid.
         self.size = 1 << max(1, (max(len(xs), len(ys)) - 1).bit_length())
-        # Padded, so that cells of every size tile the picture.
-        shape = [1 << max(1, (len(axis) - 1).bit_length()) for axis in (ys, xs)]
-        self._layers: list[NDArray[Any]] = [
-            np.zeros(shape, dtype=np.min_scalar_type(-rules.classes)),
-            np.zeros(shape, dtype=bool),
-            np.zeros(shape, dtype=np.min_scalar_type(-rules.shades - 1)),
-        ]
+        self._per_shade = 2 << (rules.classes - 1).bit_length()
+        self._kind = np.min_scalar_type(self._per_shade * (rules.shades + 1))
+        self._pictures: dict[int, Ints] = {}
 
     def shape_in(self, size: int) -> tuple[int, int]:
         """How many cells of this size there are, down and across."""
@@ -40,6 +38,8 @@ class Grid:
 
     def centres(self, size: int) -> tuple[Floats, Floats, float]:
         """The centres of cells along x and y, and the farthest that a pixel is from its centre."""
+        if size == 1:
+            return self.xs, self.ys, 0
         centres, reaches = [], []
         for axis in (self.xs, self.ys):
             firsts = np.arange(0, len(axis), size)
@@ -49,15 +49,25 @@ class Grid:
             reaches.append(np.maximum(centre - low, high - centre).max(keepdims=True))
         return centres[0], centres[1], float(distance(reaches, np.zeros((2, 1)), self._rules.p)[0])
 
-    def paint(self, size: int, down: Ints, across: Ints, outcome: Sequence[NDArray[Any]]) -> None:
-        """Each array of an `Outcome`, as (cells, 1, 1) for plain cells, or (cells, size, size)."""
-        for layer, values in zip(self._layers, outcome, strict=True):
-            if values.any():
-                height, width = (min(size, side) for side in layer.shape)
-                blocks = layer.reshape(-1, height, layer.shape[1] // width, width)
-                blocks[down, :, across, :] = values[:, :height, :width].astype(layer.dtype)
+    def paint(
+        self, size: int, down: Ints, across: Ints, outcome: Outcome, where: Bools | bool = True
+    ) -> None:
+        """`down` and `across` broadcast to as many cells as the outcome has."""
+        if size not in self._pictures:
+            self._pictures[size] = np.zeros(self.shape_in(size), self._kind)
+        picture, (winners, tied, shade) = self._pictures[size], outcome
+        colours = 2 * winners.astype(self._kind) + tied + self._per_shade * shade.astype(self._kind)
+        picture.ravel()[(down * picture.shape[1] + across).ravel()] = (colours * where).ravel()
 
     def regions(self) -> Regions:
-        labels, tied, shade = (layer[: len(self.ys), : len(self.xs)] for layer in self._layers)
-        shade = shade.copy() if self._rules.shades else np.broadcast_to(np.int8(0), shade.shape)
-        return Regions(labels.copy(), tied.copy(), shade)
+        size, picture = self.size, np.zeros(self.shape_in(self.size), self._kind)
+        for finer in sorted({1, *self._pictures}, reverse=True):
+            (height, width), times = self.shape_in(finer), size // finer
+            size, picture = finer, picture.repeat(times, 1)[:, :width].repeat(times, 0)[:height]
+            picture |= self._pictures.get(finer, 0)
+        rules = self._rules
+        labels = ((picture & (self._per_shade - 1)) // 2).astype(rules.labels.dtype)
+        shade: Ints = np.broadcast_to(np.int8(0), picture.shape)
+        if rules.shades:
+            shade = (picture // self._per_shade).astype(np.min_scalar_type(-rules.shades - 1))
+        return Regions(labels, (picture & 1).astype(bool), shade)

@@ -2,7 +2,7 @@
 
 Cover the grid with square cells. Cut each in four, and try to prove that all pixels of a quarter
 get the same class (`certify.py`). Paint the quarters for which that works and cut the others again.
-Only pixels close to a boundary are ever classified one by one, with the classifier's own ranking
+The smallest cell is one pixel. If even that cannot be proven, it gets the classifier's own ranking
 and vote, so the result equals `predict` everywhere.
 """
 
@@ -13,16 +13,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_core import checks
-from knn_core.arrays import BATCH, Bools, Floats, Ints, batches
+from knn_core.arrays import BATCH, Floats, Ints
 from knn_core.classifier import KNNClassifier
-from knn_core.distance import distance
 from knn_core.regions.cells import Cells, covering, gathered
-from knn_core.regions.certify import Outcome, Rules, certify, classify
+from knn_core.regions.certify import certify
+from knn_core.regions.contest import Contest
 from knn_core.regions.pixels import Grid, Regions
-from knn_core.search.padding import padded_groups, strike_out
+from knn_core.regions.rules import Outcome, Rules
+from knn_core.regions.sketch import Sketch
+from knn_core.search.measuring import measure
+from knn_core.search.padding import padded_groups
+from knn_core.search.tallies import count
+from knn_core.search.top_k import nearest_rows
+from knn_core.vote import elect, weigh
 
-_DOWN, _ACROSS = np.indices((2, 2))[..., None]  # of the four quarters
-_FEW_DISTANCES = 200  # for all pixels of a cell: classifying them is then quicker than proving
+# A round of proofs costs about this many distances before it measures any. So small jobs put up
+# with more padding, and skip a round by cutting their cells in sixteen.
+_OVERHEAD = 100_000
+_FEW_DISTANCES = 200  # for all pixels of a cell: it is then cut into pixels at once
 
 
 class OverBudget(ValueError):
@@ -50,8 +58,8 @@ def decision_regions(
             "Fit it on two."
         )
     grid = Grid(_as_axis("xs", xs, model, 0), _as_axis("ys", ys, model, 1), rules)
-    painter = _Painter(grid, model.points_, rules, budget, progress)
     if len(grid.xs) and len(grid.ys):
+        painter = _Painter(grid, model.points_, rules, budget, progress)
         for cells in gathered(covering(grid, model.points_, rules)):
             painter.settle(painter.unless_unanimous(cells))
     return grid.regions()
@@ -67,17 +75,20 @@ class _Painter:
         progress: Callable[[float], object],
     ) -> None:
         self._grid, self._rules, self._budget, self._spent = grid, rules, budget, 0
-        self._columns, self._progress = np.ascontiguousarray(points.T), progress
+        self._points, self._progress = points, progress
+        self._sketch = Sketch(grid.xs, grid.ys, points, rules.k, rules.p)
 
     def settle(self, cells: Cells) -> None:
         """Paint every pixel of these cells."""
         if not len(cells.lengths):
             return
-        if cells.size == 2 or cells.size**2 * cells.lengths.mean() <= _FEW_DISTANCES:
-            self._classify_pixels(cells)
+        if cells.size == 1:
+            self._classify(cells)
             return
-        for quarters in gathered(self._unproven_quarters(cells)):
-            self.settle(quarters)
+        few = cells.size**2 * len(cells.candidates) <= _FEW_DISTANCES * len(cells.lengths)
+        cuts = min(4, cells.size) if few or 16 * len(cells.candidates) < _OVERHEAD else 2
+        for parts in gathered(self._unproven_parts(cells, cuts)):
+            self.settle(parts)
 
     def unless_unanimous(self, cells: Cells) -> Cells:
         """Paint the first cells whose candidates are all of one class, and hand back the others."""
@@ -86,59 +97,65 @@ class _Painter:
         firsts = cells.lengths.cumsum() - cells.lengths
         lowest = np.minimum.reduceat(labels, firsts)
         agreed = lowest == np.maximum.reduceat(labels, firsts)
-        outcome = Outcome.unanimous(lowest, self._rules)
-        self._grid.paint(cells.size, cells.down[agreed], cells.across[agreed], outcome.of(agreed))
+        outcome = Outcome(lowest, np.zeros_like(agreed), np.full(len(agreed), self._rules.shades))
+        self._grid.paint(cells.size, cells.down, cells.across, outcome, agreed)
         return cells.only(~agreed)
 
-    def _unproven_quarters(self, cells: Cells) -> Iterator[Cells]:
-        """Cut cells in four, paint the quarters that can be proven, and hand back the others."""
-        size, rules = cells.size // 2, self._rules
+    def _unproven_parts(self, cells: Cells, cuts: int) -> Iterator[Cells]:
+        """Cut each cell into cuts × cuts, paint the parts that are proven, and yield the others."""
+        size, rules, steps = cells.size // cuts, self._rules, np.arange(cuts)[:, None]
         xs, ys, radius = self._grid.centres(size)
-        for group, positions, padding in self._groups(cells, 4, BATCH):
-            rows = cells.candidates[positions]
-            down, across = 2 * cells.down[group] + _DOWN, 2 * cells.across[group] + _ACROSS
-            centres = [xs.take(across[:1], mode="clip"), ys.take(down[:, :1], mode="clip")]
-            points = [column[rows] for column in self._columns]
-            distances = distance([axis[..., None] for axis in centres], points, rules.p)
-            strike_out(padding, distances, rows, rules.no_row)  # (2, 2, cells, width)
+        for group, rows in self._groups(cells, cuts**2):
+            down, across = cuts * cells.down[group] + steps, cuts * cells.across[group] + steps
+            on_grid = (down < len(ys))[:, None] & (across < len(xs))
+            # A part beyond the edge of the grid repeats the last one within it.
+            down, across = np.minimum(down, len(ys) - 1), np.minimum(across, len(xs) - 1)
 
-            # From here on, each quarter is a cell of its own.
-            distances, rows = distances.reshape(-1, rows.shape[1]), np.concatenate([rows] * 4)
-            counted = np.concatenate([cells.counted.take(group, axis=1)] * 4, axis=1)
-            down, across = down.ravel(), across.ravel()
-            on_grid = (down < len(ys)) & (across < len(xs))
+            # NumPy is quickest along long lines, so the longer axis is stored innermost.
+            laid = np.asfortranarray(rows) if len(rows) > rows.shape[1] else rows
+            distances = self._sketch.distances(xs[across, None], ys[down[:, None], None], laid)
+            counted, drift = cells.counted.take(group, axis=1)[:, None], self._sketch.drift(radius)
+            contest = Contest(distances.reshape(-1, *rows.shape), laid, counted, drift, rules)
+            proof = certify(contest, rules, will_be_cut=size > 1)
+            self._grid.paint(size, down[:, None], across, proof.outcome, proof.proven)
 
-            proof = certify(distances, rows, counted, radius, on_grid, rules)
-            done = np.flatnonzero(on_grid & proof.proven)
-            self._grid.paint(size, down[done], across[done], proof.outcome.of(done))
-            if len(left := np.flatnonzero(on_grid & ~proof.proven)):
-                inherited = proof.counted[:, left], proof.lengths[left], proof.rows
-                yield Cells(size, down[left], across[left], *inherited)
+            if len(left := np.flatnonzero(on_grid.ravel() & ~proof.proven.ravel())):
+                part, cell = np.divmod(left, len(group))
+                offered = rows.take(cell, axis=0)
+                kept = np.flatnonzero(proof.undecided[part, cell] & (offered != rules.no_row))
+                yield Cells(
+                    size,
+                    down[part // cuts, cell],
+                    across[part % cuts, cell],
+                    proof.counted.reshape(rules.classes, -1).take(left, axis=1),
+                    np.diff(kept.searchsorted(np.arange(len(left) + 1) * rows.shape[1])),
+                    offered.ravel()[kept],
+                )
 
-    def _classify_pixels(self, cells: Cells) -> None:
-        size, grid, rules = cells.size, self._grid, self._rules
-        steps = np.arange(size)[:, None]
-        for group, positions, padding in self._groups(cells, size**2, BATCH):
-            # Arrays are (width, size, size, cells), as NumPy is quickest along a long last axis.
-            rows = cells.candidates[positions.T.copy()][:, None, None]
-            down, across = cells.down[group], cells.across[group]
-            xs = grid.xs.take(size * across + steps, mode="clip")
-            ys = grid.ys.take(size * down + steps, mode="clip")[:, None]
-            distances = distance([xs, ys], [column[rows] for column in self._columns], rules.p)
-            strike_out(padding.T[:, None, None], distances, rows, rules.no_row)
+    def _classify(self, pixels: Cells) -> None:
+        """By the classifier's own ranking and vote, added to the votes already counted."""
+        grid, rules = self._grid, self._rules
+        for group, rows in self._groups(pixels, 1):
+            down, across = pixels.down[group], pixels.across[group]
+            places = np.column_stack([grid.xs[across], grid.ys[down]])
+            counted = pixels.counted[:, group]
+            seats = rules.k - counted.sum(axis=0)
+            most = int(seats.max())
+            rows = nearest_rows(measure(self._points, places, rows, rules.p), rows, most)
+            weights = (np.arange(most) < seats[:, None]).astype(np.float64)
+            if rules.weights == "distance":
+                weights = weigh(measure(self._points, places, rows, rules.p), rules.weights)
+            labels = np.maximum(rules.labels[rows], 0, dtype=np.intp)  # padding has no seat
+            ballot = elect(counted + count(labels, weights, rules.classes), labels, rules.ties)
+            shade = rules.shade(ballot.shares.max(axis=0))
+            grid.paint(1, down, across, Outcome(ballot.winners, ballot.tied, shade))
 
-            by_pixel = distances.reshape(len(rows), size**2, -1).transpose(1, 2, 0)
-            outcome = classify(by_pixel, rows[:, 0, 0].T, cells.counted[:, group], rules)
-            blocks = [layer.reshape(size, size, -1).transpose(2, 0, 1) for layer in outcome]
-            grid.paint(size, down, across, blocks)
-
-    def _groups(self, cells: Cells, parts: int, budget: int) -> Iterator[tuple[Ints, Ints, Bools]]:
-        """`padded_groups` of cells that are each measured from so many places."""
-        for group, positions, padding in padded_groups(cells.lengths, budget, parts):
-            self._spend(parts * positions.size)
-            # With very many classes, the tallies are larger than the distances.
-            for some in batches(len(group), parts * self._rules.classes, 4 * BATCH):
-                yield group[some], positions[some], padding[some]
+    def _groups(self, cells: Cells, parts: int) -> Iterator[tuple[Ints, Ints]]:
+        """Some cells at a time, each to be measured from so many places, and their candidates."""
+        budget = min(4 * BATCH, parts * BATCH, 16 * BATCH // self._rules.classes)
+        for group, positions, padding in padded_groups(cells.lengths, budget, parts, _OVERHEAD):
+            self._spend(parts * int(cells.lengths[group].sum()))
+            yield group, np.where(padding, self._rules.no_row, cells.candidates[positions])
 
     def _spend(self, distances: int) -> None:
         self._spent += distances

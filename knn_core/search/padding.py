@@ -1,22 +1,23 @@
 """Lists of different lengths, for NumPy, which only works on rectangles.
 
-Short lists are padded to the length of their neighbours, and the padding is made to rank last.
+Short lists are padded to the length of their neighbours.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from knn_core.arrays import BATCH, Bools, Floats, Ints
+from knn_core.arrays import BATCH, Bools, Ints
 
 
 def padded_groups(
-    lengths: Ints, budget: int = BATCH, numbers_each: int = 1
+    lengths: Ints, budget: int = BATCH, numbers_each: int = 1, overhead: int = 8000
 ) -> Iterator[tuple[Ints, Ints, Bools]]:
     """Lay out lists of different lengths, stored end to end, as a few rectangles.
 
     Lists of similar length go together, so little is spent on padding. An item leads to
-    `numbers_each` numbers of work, and a rectangle to about `budget`. Yields
+    `numbers_each` numbers of work, and a rectangle to about `budget`. A rectangle costs `overhead`
+    whatever its size, so a few lists may be padded further. Yields
         lists       (m,)     which lists are in this rectangle
         positions   (m, w)   where their items are stored; padding repeats a list's last item
         padding     (m, w)   True past the end of a list
@@ -29,8 +30,7 @@ def padded_groups(
     done = 0
     while done < len(lengths):
         shortest, remaining = int(ascending[done]), len(lengths) - done
-        # A group costs some NumPy calls whatever its size, so a few lists may be padded further.
-        longest = shortest + shortest // 2 + 8000 // (remaining * numbers_each)
+        longest = shortest + shortest // 2 + overhead // (remaining * numbers_each)
         similar = int(np.searchsorted(ascending, longest, side="right"))
         end = min(similar, done + max(1, budget // (numbers_each * int(ascending[similar - 1]))))
         lists = shortest_first[done:end]
@@ -38,11 +38,3 @@ def padded_groups(
         last = ascending[done:end, None] - 1
         yield lists, starts[lists, None] + np.minimum(columns, last), columns > last
         done = end
-
-
-def strike_out(padding: Bools, distances: Floats, rows: Ints, no_row: int) -> None:
-    """Make padding rank last: infinitely far away, and after every real row."""
-    if padding.any():
-        # Adding is quicker than a masked write, as long as both are laid out alike.
-        distances += np.ascontiguousarray(np.where(padding, np.inf, 0))
-        rows[padding] = no_row

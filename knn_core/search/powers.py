@@ -8,13 +8,16 @@ went out of range are worked out again.
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_core.arrays import Floats
 
 # Points given feature by feature: the first array holds every x₁, the second every x₂, …
 type Columns = Sequence[Floats] | Floats
+type Numbers = NDArray[Any]  # floats of 64 bits or of 32
 
 # Far more than the relative rounding error of a distance. Code that skips work because of a bound
 # loosens the bound by this much, so rounding can cost time but never change an answer.
@@ -31,7 +34,7 @@ def gaps_between(a: Columns, b: Columns) -> Iterator[Floats]:
     return (np.abs(x - y) for x, y in zip(a, b, strict=True))
 
 
-def whole_power(x: Floats, p: int) -> Floats:
+def whole_power(x: Numbers, p: int) -> Numbers:
     """|x|ᵖ by repeated squaring: exact for whole numbers, and faster than `**`. Overwrites x."""
     if p == 1:
         return np.abs(x, out=x)
@@ -41,7 +44,18 @@ def whole_power(x: Floats, p: int) -> Floats:
     return even if odd is None else np.multiply(even, odd, out=even)
 
 
-def add_up(terms: Iterator[Floats]) -> Floats:
+def power(x: Numbers, p: float) -> Numbers:
+    """|x|ᵖ for any p. Overwrites x."""
+    if p.is_integer():
+        return whole_power(x, int(p))
+    np.abs(x, out=x)
+    if (2 * p).is_integer():  # a square root is ten times as fast as `**`
+        root = np.sqrt(x)
+        return np.multiply(whole_power(x, int(p)), root, out=root)
+    return np.power(x, p, out=x)
+
+
+def add_up(terms: Iterator[Numbers]) -> Numbers:
     """The sum, written over the first term if it fits: new memory costs more than adding does."""
     total = next(terms)
     for term in terms:
@@ -50,14 +64,14 @@ def add_up(terms: Iterator[Floats]) -> Floats:
     return total
 
 
-def _root(total: Floats, p: float) -> Floats:
+def _root(total: Numbers, p: float) -> Numbers:
     """Overwrites `total`."""
     if p in (2, 3):
         return np.sqrt(total, out=total) if p == 2 else np.cbrt(total, out=total)
     return np.power(total, 1 / p, out=total)
 
 
-def in_units_of_largest_gap(gaps: list[Floats], p: float) -> Floats:
+def in_units_of_largest_gap(gaps: list[Numbers], p: float) -> Numbers:
     """largest · (1 + Σ (other / largest)ᵖ)^(1/p), in which no power can overflow, whatever p is."""
     # Sorted gaps are added in one order, so swapping features cannot change the rounding.
     if len(gaps) == 2:
@@ -67,7 +81,7 @@ def in_units_of_largest_gap(gaps: list[Floats], p: float) -> Floats:
     total = np.ones_like(largest)
     for gap in others:
         total += np.power(np.fmin(gap / largest, 1), p)  # fmin reads 0/0 as 1
-    return largest * _root(total, p)
+    return np.asarray(largest * _root(total, p))
 
 
 def root_of_sum(total: Floats, a: Columns, b: Columns, p: float) -> Floats:

@@ -10,20 +10,29 @@ import numpy as np
 
 from knn_core.arrays import BATCH, Floats, Ints
 from knn_core.distance import distance
-from knn_core.search.padding import padded_groups, strike_out
-from knn_core.search.top_k import nearest
+from knn_core.search.padding import padded_groups
+from knn_core.search.ranking import Ranking
 from knn_core.search.tree_search import Leaves
 
-
-def are_crowded(points: Floats, query_count: int, k: int) -> bool:
-    """Whether queries near each other have enough neighbours in common for that to pay."""
-    n, features = points.shape
-    return features == 2 and query_count >= 3 * n and query_count * (k + 4) >= max(50_000, 30 * n)
+_LARGEST_GROUP = 20
 
 
-def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
-    distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
-    size, columns = _group_size(leaves.points, queries, k), np.ascontiguousarray(leaves.points.T)
+def are_crowded(n: int, query_count: int, k: int) -> bool:
+    """Whether so many queries among n points in a plane share enough neighbours for that to pay."""
+    return query_count * (k + 4) >= max(50_000, 100 * n)
+
+
+def points_around(points: Floats, queries: Floats) -> int:
+    """How many lie within the queries' box, which may cover only a small part of the plane."""
+    inside = [(x >= q.min()) & (x <= q.max()) for x, q in zip(points.T, queries.T, strict=True)]
+    return max(1, int(np.count_nonzero(inside[0] & inside[1])))
+
+
+def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float) -> Ints:
+    n, ranking, rows = len(leaves.points), Ranking(p, 2), np.empty((len(queries), k), np.intp)
+    sharing = len(queries) * (k + 4) / points_around(leaves.points, queries)
+    size = min(_LARGEST_GROUP, math.ceil(math.sqrt(sharing)))
+    columns = np.column_stack([leaves.points.T, [np.inf, np.inf]]).copy()  # the last for padding
     groups = _grouped(queries, size)
     places = queries.T.take(groups, axis=1)  # (2, size, groups)
     centres = places.min(axis=1) / 2 + places.max(axis=1) / 2
@@ -35,20 +44,13 @@ def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float) -> tuple
     for found, lengths, listed in leaves.shortlists(centres.T[tight], reach[tight], k, p):
         batch = tight[found]
         for some, positions, padding in padded_groups(lengths, BATCH, size):
-            shared, asked = listed[positions], groups[:, batch[some]].ravel()
+            shared, asked = np.where(padding, n, listed[positions]), groups[:, batch[some]].ravel()
             points = [column[shared] for column in columns]
-            measured = distance(places[:, :, batch[some], None], points, p)
-            strike_out(padding, measured, shared, len(leaves.points))  # (size, groups, width)
-            offered = np.tile(shared, (size, 1))
-            distances[asked], rows[asked] = nearest(measured.reshape(offered.shape), offered, k)
+            rows[asked] = ranking.nearest(places[:, :, batch[some], None], points, shared, k)
             alone[asked] = False
     if alone.any():
-        distances[alone], rows[alone] = leaves.search(queries[alone], k, p)
-    return distances, rows
-
-
-def _group_size(points: Floats, queries: Floats, k: int) -> int:
-    return min(20, round(math.sqrt(len(queries) * (k + 4) / len(points))))
+        rows[alone] = leaves.search(queries[alone], k, p)
+    return rows
 
 
 def _grouped(queries: Floats, size: int) -> Ints:

@@ -4,7 +4,7 @@ import math
 
 from knn_core.arrays import Floats, Ints
 from knn_core.search.flat_tree import FlatTree
-from knn_core.search.query_groups import are_crowded, search_in_groups
+from knn_core.search.query_groups import are_crowded, points_around, search_in_groups
 from knn_core.search.scan import scan
 from knn_core.search.sieve import can_sieve, sieve
 from knn_core.search.tree_search import Leaves
@@ -19,10 +19,8 @@ class Searcher:
         self._points = points
         self._leaves: Leaves | None = None
 
-    def nearest(
-        self, queries: Floats, k: int, p: float, algorithm: str, query_count: int, rough: bool
-    ) -> tuple[Floats, Ints]:
-        """`query_count` includes the batches still to come, which would share a tree."""
+    def nearest(self, queries: Floats, k: int, p: float, algorithm: str, query_count: int) -> Ints:
+        """Their rows. `query_count` includes the batches to come, which would share a tree."""
         points, built = self._points, self._leaves is not None
         if algorithm == "kdtree" or (
             algorithm == "auto" and _tree_is_faster(points, query_count, k, p, built)
@@ -30,12 +28,14 @@ class Searcher:
             self._leaves = self._leaves or Leaves(FlatTree(points))
             return search_tree(self._leaves, queries, k, p)
         if can_sieve(points, len(queries), k, p):
-            return sieve(points, queries, k, p, rough)
+            return sieve(points, queries, k, p)
         return scan(points, queries, k, p)
 
 
-def search_tree(leaves: Leaves, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
-    if are_crowded(leaves.points, len(queries), k):
+def search_tree(leaves: Leaves, queries: Floats, k: int, p: float) -> Ints:
+    count, features = queries.shape
+    many = features == 2 and are_crowded(0, count, k)
+    if many and are_crowded(points_around(leaves.points, queries), count, k):
         return search_in_groups(leaves, queries, k, p)
     return leaves.search(queries, k, p)
 
@@ -49,6 +49,6 @@ def _tree_is_faster(points: Floats, query_count: int, k: int, p: float, built: b
     n, features = points.shape
     by_scan = 0.12 * n + 5 * k if can_sieve(points, query_count, k, p) else n
     by_tree = (110 + 9 * k) * (1.8 if p == math.inf else 2.0) ** min(features - 2, 60)
-    by_tree /= 3 if are_crowded(points, query_count, k) else 1
+    by_tree /= 1.5 if features == 2 and are_crowded(n, query_count, k) else 1
     to_start = 80_000 + (0 if built else 50 * n)
     return bool(to_start + query_count * by_tree < query_count * by_scan)

@@ -24,9 +24,9 @@ def count(labels: Ints, weights: Floats | Bools, classes: int) -> Floats:
 def first_true(table: Bools) -> Ints:
     """`table.argmax(axis=0)` where each column has a True: far faster for a few long lines."""
     countdown = np.arange(len(table), 0, -1, dtype=np.min_scalar_type(len(table)))
-    return len(table) - np.asarray((table * countdown[:, None]).max(axis=0), dtype=np.intp)
+    return len(table) - np.asarray((table.view(np.uint8).T * countdown).T.max(axis=0))
 
 
 def several_true(table: Bools) -> Bools:
     """Which columns have more than one True."""
-    return np.asarray(table.sum(axis=0, dtype=np.min_scalar_type(len(table))) > 1)
+    return np.asarray(table.view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(len(table))) > 1)

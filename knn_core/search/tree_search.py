@@ -15,11 +15,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from knn_core.arrays import BATCH, Bools, Floats, Ints, batches
-from knn_core.distance import distance
 from knn_core.search.flat_tree import FlatTree
 from knn_core.search.padding import padded_groups
-from knn_core.search.powers import SLACK, whole_power
-from knn_core.search.top_k import kth_distance, nearest
+from knn_core.search.powers import Columns, whole_power
+from knn_core.search.ranking import Ranking
 
 _STRIDE = 3  # levels that step 2 goes down at a time
 
@@ -28,7 +27,7 @@ class Leaves:
     """A tree's points as a table with a line for each leaf, and a box around each subtree.
 
     An inner node's point joins the leaf before it, so that only leaves need be measured. Short
-    lines are padded, and the last line is padding alone.
+    lines are padded with a point at infinity, and the last line is padding alone.
     """
 
     def __init__(self, tree: FlatTree) -> None:
@@ -42,7 +41,6 @@ class Leaves:
         rows = order[firsts + np.minimum(slots, sizes - 1)]
         self._columns = np.ascontiguousarray(points.T).take(rows, axis=1)
         self._rows = np.where(slots < sizes, rows, n)
-        self._padding = np.where(slots < sizes, 0, np.inf)
 
         self._n, self._depth = n, len(starts).bit_length() - 1
         self._splits = [
@@ -51,6 +49,7 @@ class Leaves:
         ]
         by_slot = self._columns[:, :-1].transpose(0, 2, 1).copy()
         low, high = by_slot.min(axis=1), by_slot.max(axis=1)
+        self._columns[:, slots >= sizes] = np.inf
         self._boxes: list[tuple[Floats, Floats]] = []  # corners: (features, siblings, parents)
         while low.shape[1] > 1:
             siblings = min(2**_STRIDE, low.shape[1])
@@ -61,12 +60,12 @@ class Leaves:
             self._boxes.insert(0, (low, high))
             low, high = low.min(axis=1), high.max(axis=1)
 
-    def search(self, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
-        """(distances, rows) of each query's k nearest points, nearest first."""
-        distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
-        for asked, measured, offered in self._tables(queries, np.zeros(len(queries)), k, p):
-            distances[asked], rows[asked] = nearest(measured, offered, k)
-        return distances, rows
+    def search(self, queries: Floats, k: int, p: float) -> Ints:
+        """The rows of each query's k nearest points, nearest first."""
+        ranking, rows = Ranking(p, queries.shape[1]), np.empty((len(queries), k), dtype=np.intp)
+        for asked, points, offered in self._offers(queries, np.zeros(len(queries)), k, ranking):
+            rows[asked] = ranking.nearest(queries[asked].T[:, :, None], points, offered, k)
+        return rows
 
     def shortlists(
         self, centres: Floats, reach: Floats, k: int, p: float
@@ -76,31 +75,30 @@ class Leaves:
         By the triangle inequality, those lie within dₖ + 2·reach of it. Yields some centres'
         numbers, the lengths of their lists, and the lists end to end.
         """
-        for asked, measured, offered in self._tables(centres, reach, k, p):
-            radii = _widened(kth_distance(measured.copy(), k), reach[asked])
-            inside = (measured <= radii[:, None]) & (offered < self._n)
+        ranking = Ranking(p, centres.shape[1])
+        for asked, points, offered in self._offers(centres, reach, k, ranking):
+            sums = ranking.sums(centres[asked].T[:, :, None], points)
+            most = ranking.sums_at(ranking.radii(sums.copy(), k, reach[asked]))
+            inside = (sums <= most[:, None]) & (offered < self._n)
             yield asked, np.count_nonzero(inside, axis=1), offered[inside]
 
-    def _tables(
-        self, queries: Floats, reach: Floats, k: int, p: float
-    ) -> Iterator[tuple[Ints, Floats, Ints]]:
-        """All three steps. Yields some queries' numbers, with their lines of distances and rows."""
+    def _offers(
+        self, queries: Floats, reach: Floats, k: int, ranking: Ranking
+    ) -> Iterator[tuple[Ints, Columns, Ints]]:
+        """Steps 1 and 2. Yields some queries' numbers, with a line of points and rows for each."""
         features, spare, width = len(self._columns), len(self._rows) - 1, self._rows.shape[1]
         for batch in batches(len(queries), 2 * features):
             targets = np.ascontiguousarray(queries[batch].T)
-            radii = _widened(self._sure_radii(targets, k, p), reach[batch])
-            for owners, leaves in self._leaves_within(targets, radii, p):
+            radii = self._sure_radii(targets, reach[batch], k, ranking)
+            for owners, leaves in self._leaves_within(targets, radii, ranking.p):
                 lengths = np.bincount(owners - owners[0])
                 for group, positions, padding in padded_groups(lengths, BATCH // 2, width):
-                    asked, lines = owners[0] + group, np.where(padding, spare, leaves[positions])
-                    yield (
-                        batch.start + asked,
-                        self._measure(targets[:, asked], lines, p),
-                        self._rows.take(lines, axis=0).reshape(len(asked), -1),
-                    )
+                    lines = np.where(padding, spare, leaves[positions])
+                    rows = self._rows.take(lines, axis=0).reshape(len(lines), -1)
+                    yield batch.start + owners[0] + group, self._points_in(lines), rows
 
-    def _sure_radii(self, targets: Floats, k: int, p: float) -> Floats:
-        """Step 1: each target's k-th smallest distance within a small subtree around it."""
+    def _sure_radii(self, targets: Floats, reach: Floats, k: int, ranking: Ranking) -> Floats:
+        """Step 1: from each target's k-th smallest distance within a small subtree around it."""
         features, m = targets.shape
         enough = max(features * k, 2 ** min(features, 8), 2 * k)  # to be a good first guess
         depth = min(self._depth, max(0, math.floor(math.log2(self._n / enough))))
@@ -111,7 +109,8 @@ class Leaves:
         below, radii = np.arange(2 ** (self._depth - depth)), np.empty(m)
         for batch in batches(m, len(below) * self._rows.shape[1], BATCH // 2):
             leaves = homes[batch, None] * len(below) + below
-            radii[batch] = kth_distance(self._measure(targets[:, batch], leaves, p), k)
+            sums = ranking.sums(targets[:, batch, None], self._points_in(leaves))
+            radii[batch] = ranking.radii(sums, k, reach[batch])
         return radii
 
     def _leaves_within(
@@ -137,13 +136,10 @@ class Leaves:
                 below = (nodes[pairs] << steps) + children
                 waiting.append((level + 1, owners[pairs], below))
 
-    def _measure(self, targets: Floats, leaves: Ints, p: float) -> Floats:
-        """Step 3: from each of m targets to the points of its own line of the (m, w) leaves."""
+    def _points_in(self, leaves: Ints) -> Columns:
+        """The points of each line of (m, w) leaves."""
         shape = len(leaves), leaves.shape[1] * self._rows.shape[1]
-        points = [column.take(leaves, axis=0).reshape(shape) for column in self._columns]
-        measured = distance(targets[:, :, None], points, p)
-        measured += self._padding.take(leaves, axis=0).reshape(shape)
-        return measured
+        return [column.take(leaves, axis=0).reshape(shape) for column in self._columns]
 
 
 @np.errstate(all="ignore")
@@ -155,8 +151,3 @@ def _ball_reaches(centres: Floats, radii: Floats, low: Floats, high: Floats, p: 
     # A larger p only makes the ball larger, and whole powers are quick.
     size = np.abs(gaps).max(axis=0) if p > 16 else whole_power(gaps, math.ceil(p)).sum(axis=0)
     return np.asarray(~(size > 1))  # an undefined size counts as touching
-
-
-@np.errstate(over="ignore")
-def _widened(radii: Floats, reach: Floats) -> Floats:
-    return (radii + 2 * reach) * (1 + SLACK) + 1e-300

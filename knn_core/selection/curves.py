@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knn_core import checks
-from knn_core.arrays import Floats, Ints, batches
+from knn_core.arrays import Floats, Ints
 from knn_core.classifier import KNNClassifier
 from knn_core.selection.confusion import confusion
-from knn_core.selection.held_out import CrossValidation, Progress
+from knn_core.selection.held_out import CrossValidation, Progress, query_batches
 from knn_core.selection.running_vote import elect_at_every_k
 from knn_core.vote import weigh
 
@@ -130,8 +130,9 @@ def error_curve(
         train_winners[rows] = _winners(model, *among_all)
         cv_winners[rows] = _winners(model, *among_others)
 
-    train_error = (train_winners != labels[:, None]).mean(axis=0)
-    fold_errors, fold_of = validation.fold_means(cv_winners != labels[:, None]), validation.fold_of
+    truth = labels.astype(kind)[:, None]
+    train_error = (train_winners != truth).mean(axis=0)
+    fold_errors, fold_of = validation.fold_means(cv_winners != truth), validation.fold_of
     return ErrorCurve(train_error, fold_errors, fold_of, cv_winners, labels, model.classes_, max_k)
 
 
@@ -142,7 +143,7 @@ def error_by_k(
     ks, points = model.voters(), model.features_.as_queries(queries)
     checks.check_count("The number of queries", len(points))
     truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
-    for batch in batches(len(points), ks):
+    for batch in query_batches(model, len(points)):
         predicted = model.classes_[_winners(model, *model.kneighbors_for_voting(points[batch]))]
         wrong += (predicted != truth[batch, None]).sum(axis=0)
         progress(min(1, batch.stop / len(points)))
@@ -165,5 +166,6 @@ def variance_and_bias(predictions: Ints, posterior: Floats | None) -> tuple[floa
 
 
 def _winners(model: KNNClassifier, distances: Floats, rows: Ints) -> Ints:
-    weights = weigh(distances, model.weights)
-    return elect_at_every_k(model.labels_[rows], weights, len(model.classes_), model.ties)
+    weights = None if model.weights == "uniform" else weigh(distances, model.weights)
+    labels = model.labels_.astype(np.min_scalar_type(-len(model.classes_)))
+    return elect_at_every_k(labels[rows], weights, len(model.classes_), model.ties)

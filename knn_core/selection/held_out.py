@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from numbers import Integral
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from knn_core import checks
-from knn_core.arrays import Bools, Floats, Ints, batches
+from knn_core.arrays import BATCH, Bools, Floats, Ints, batches
 from knn_core.neighbors import NeighborModel
 from knn_core.regressor import KNNRegressor
+from knn_core.search.flat_tree import FlatTree
 from knn_core.selection.folds import stratified_folds
 
 type Progress = Callable[[float], object]  # told now and then what fraction of the work is done
 type Neighbors = tuple[Floats, Ints]  # distances and rows, nearest first
 type Found = tuple[Ints, Neighbors, Neighbors]  # rows, their neighbours, and those in other folds
+
+_NEARBY = 512  # points in a leaf of the tree that puts the queries in order
 
 
 class CrossValidation:
@@ -45,46 +49,66 @@ class CrossValidation:
 
     def fold_means(self, losses: Floats | Bools) -> Floats:
         """(folds, ks), from each row's loss at each k."""
-        by_fold, starts = (
-            np.argsort(self.fold_of, kind="stable"),
-            self._sizes.cumsum() - self._sizes,
+        by_fold = losses[np.argsort(self.fold_of, kind="stable")]
+        if len(self._sizes) == len(losses):  # each row is a fold
+            return by_fold.astype(np.float64)
+        return np.array(
+            [fold.mean(axis=0) for fold in np.split(by_fold, self._sizes.cumsum()[:-1])]
         )
-        totals = np.add.reduceat(losses[by_fold], starts, axis=0, dtype=np.float64)
-        return np.asarray(totals / self._sizes[:, None])
+
+
+def query_batches(model: NeighborModel, count: int) -> Iterator[slice]:
+    """Large batches share more of their search, but progress is only told between two of them.
+
+    So they are large where searching is quick, which is in a plane, or where one holds everything.
+    """
+    large = model.n_features_in_ <= 2 or count * model.voters() <= 3 * BATCH
+    return batches(count, model.voters(), 3 * BATCH if large else BATCH)
 
 
 def _search_once(model: NeighborModel, points: Floats, fold_of: Ints, ks: int) -> Iterator[Found]:
     """Find some spare neighbours for each point, and strike out those of its own fold."""
     n, largest_fold = len(points), int(np.bincount(fold_of).max())
     spare = min(largest_fold, 12 + round(1.5 * ks * largest_fold / (n - largest_fold)))
-    waiting = np.arange(n)
+    # In a plane, queries that lie together share part of their search.
+    waiting = FlatTree(points, _NEARBY).order if points.shape[1] == 2 else np.arange(n)
+    fold_of = fold_of.astype(np.min_scalar_type(fold_of.max()))
     while len(waiting):
-        model.set_params(k=ks + spare)
+        model.k = ks + spare
         short = []
-        for batch in batches(len(waiting), model.k):
+        for batch in query_batches(model, len(waiting)):
             asked = waiting[batch]
             distances, rows = model.kneighbors_for_voting(points[asked])
             other_fold = fold_of[rows] != fold_of[asked, None]
-            voters_so_far = np.cumsum(other_fold, axis=1)
-            enough = voters_so_far[:, -1] >= ks
-            votes = other_fold & (voters_so_far <= ks) & enough[:, None]
-            among_others = distances[votes].reshape(-1, ks), rows[votes].reshape(-1, ks)
-            yield asked[enough], (distances[enough, :ks], rows[enough, :ks]), among_others
+            voters = np.count_nonzero(other_fold, axis=1)
+            enough = voters >= ks
             short.append(asked[~enough])
+            if enough.any():
+                firsts = (voters.cumsum() - voters)[enough]
+                near = far = distances[: len(firsts), :ks]
+                if model.weights == "distance":
+                    near, far = distances[enough, :ks], _runs(distances[other_fold], firsts, ks)
+                among_others = far, _runs(rows[other_fold], firsts, ks)
+                yield asked[enough], (near, rows[enough, :ks]), among_others
         # The few points that were surrounded by their own fold look further.
         waiting, spare = np.concatenate(short), min(largest_fold, 4 * spare)
+
+
+def _runs(values: NDArray[Any], firsts: Ints, length: int) -> NDArray[Any]:
+    """A line of so many values from each first position on."""
+    return np.asarray(np.lib.stride_tricks.sliding_window_view(values, length)[firsts])
 
 
 def _search_fold_by_fold(
     model: NeighborModel, points: Floats, fold_of: Ints, ks: int
 ) -> Iterator[Found]:
     """A scale must be learnt without the held-out fold, so each fold has distances of its own."""
-    model.set_params(k=ks)
+    model.k = ks
     for fold in range(fold_of.max() + 1):
         held, others = np.flatnonzero(fold_of == fold), np.flatnonzero(fold_of != fold)
         without = KNNRegressor(ks, model.p, model.weights, standardize=True)
         without.fit(points[others], others)
-        for batch in batches(len(held), ks):
+        for batch in query_batches(model, len(held)):
             queries = points[held[batch]]
             distances, rows = without.kneighbors_for_voting(queries)
             yield held[batch], model.kneighbors_for_voting(queries), (distances, others[rows])

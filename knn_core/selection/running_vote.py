@@ -1,5 +1,7 @@
 """The vote at every k at once: each further neighbour adds to the totals of those before it."""
 
+import math
+
 import numpy as np
 
 from knn_core.arrays import BATCH, Floats, Ints, batches
@@ -7,12 +9,12 @@ from knn_core.search.tallies import first_true
 from knn_core.vote import leading
 
 
-def elect_at_every_k(labels: Ints, weights: Floats, classes: int, ties: str) -> Ints:
-    """(m, k) winners: column j is the vote of the nearest j + 1, from running totals."""
-    winners, k = np.empty(labels.shape, dtype=np.intp), labels.shape[1]
-    if (weights == 1).all():
-        for batch in batches(len(labels), k + classes, BATCH // 4):
-            winners[batch] = _by_counts(labels[batch], classes, ties)
+def elect_at_every_k(labels: Ints, weights: Floats | None, classes: int, ties: str) -> Ints:
+    """(m, k) winners: column j is the vote of the nearest j + 1. Without weights, all count 1."""
+    winners, k = np.empty(labels.shape, np.min_scalar_type(-classes)), labels.shape[1]
+    if weights is None:
+        for batch in batches(len(labels), classes * k, 16 * BATCH):
+            winners[batch] = _by_counts(labels[batch].astype(winners.dtype), classes, ties)
         return winners
     for batch in batches(len(labels), classes * k, BATCH // 2):
         winners[batch] = _by_weights(labels[batch], weights[batch], classes, ties)
@@ -20,37 +22,29 @@ def elect_at_every_k(labels: Ints, weights: Floats, classes: int, ties: str) -> 
 
 
 def _by_counts(labels: Ints, classes: int, ties: str) -> Ints:
-    """Totals only grow, so the leader is the class of the best total that any vote has made."""
-    m, k = labels.shape
-    standing = _count_so_far(labels, classes)
-    # One number holds a total, below it what settles a tie, and below that the class.
-    class_bits = (classes - 1).bit_length()
+    """One number holds a class's total, below it what settles a tie, and below that the class."""
+    k, base = labels.shape[1], 1 << (classes - 1).bit_length()
+    kind, names = np.min_scalar_type((k + 1) * base**2), np.arange(classes, dtype=labels.dtype)
+    votes_for = np.ascontiguousarray(labels.T)[:, None] == names[:, None]  # (k, classes, m)
+    precedence = names[::-1, None]
     if ties == "nearest":
-        slots, firsts = labels + classes * np.arange(m)[:, None], np.flatnonzero(standing == 1)
-        earliness = np.zeros(m * classes, np.int64)
-        earliness[slots.ravel()[firsts]] = k - firsts % k
-        earliness <<= class_bits
-        standing <<= k.bit_length() + class_bits
-        standing |= earliness[slots]
-    else:
-        standing <<= class_bits
-    last = (1 << class_bits) - 1
-    standing |= last - labels
-    return np.asarray(last - (np.maximum.accumulate(standing, axis=1) & last))
+        countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))[:, None, None]
+        earliness = (votes_for * countdown).max(axis=0)
+        precedence = earliness.argsort(axis=0).argsort(axis=0)
+    standing = votes_for * kind.type(base**2)
+    standing[0] += (precedence.astype(kind) * base + names[:, None]).astype(kind)
+    _accumulate(standing)
+    return np.asarray(standing.max(axis=1) & (base - 1)).astype(labels.dtype).T
 
 
-def _count_so_far(labels: Ints, classes: int) -> Ints:
-    """For each neighbour, the votes that its class has once it has voted.
-
-    The counts of several classes lie side by side in one integer, so one running sum does them all.
-    """
-    bits = labels.shape[1].bit_length()
-    together, counts = 63 // bits, np.zeros(labels.shape, np.int64)
-    for first in range(0, classes, together):
-        place = np.arange(classes, dtype=np.int64) - first
-        shifts = np.where((place >= 0) & (place < together), place * bits, 64)[labels]
-        counts |= (1 << shifts).cumsum(axis=1) >> shifts  # NumPy shifts by 64 to 0
-    return np.asarray(counts & ((1 << bits) - 1))
+def _accumulate(table: Ints) -> None:
+    """`np.cumsum` down the first axis, in place, and ten times as fast: whole lines are added."""
+    block = math.isqrt(len(table))
+    for step in range(1, block):  # within all blocks at once, …
+        lines = table[step::block]
+        lines += table[step - 1 :: block][: len(lines)]
+    for start in range(block, len(table), block):  # … and then from block to block
+        table[start : start + block] += table[start - 1]
 
 
 def _by_weights(labels: Ints, weights: Floats, classes: int, ties: str) -> Ints:
@@ -63,5 +57,5 @@ def _by_weights(labels: Ints, weights: Floats, classes: int, ties: str) -> Ints:
         order = np.argsort(first_seen, axis=0)
     tally = (labels == order[:, :, None]) * weights
     np.cumsum(tally, axis=2, out=tally)
-    places = first_true(leading(tally.reshape(classes, m * k))).reshape(m, k)
+    places = first_true(leading(tally.reshape(classes, m * k))).reshape(m, k).astype(np.intp)
     return np.asarray(order.ravel()[places * m + np.arange(m)[:, None]])

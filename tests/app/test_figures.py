@@ -165,7 +165,7 @@ def test_slow_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
 
 
 def test_regions_past_the_budget_get_fewer_pixels_and_say_so(monkeypatch):
-    monkeypatch.setattr(maps, "_BUDGET", 2e6)
+    monkeypatch.setattr(maps, "_BUDGET", 4e6)
     assert picture(frame_of())[0].width == 300
     frame = frame_of(query="1e6,0")  # from so far out, nothing can be proven
     assert picture(frame)[0].width == 100

@@ -6,8 +6,8 @@ import pytest
 from oracles import KINDS, PS, awkward_points
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_core import KNNClassifier, OverBudget, decision_regions, make_population
-from knn_core.regions import certify, subdivide
+from knn_core import KNNClassifier, OverBudget, decision_regions, make_population, minkowski
+from knn_core.regions.sketch import Sketch
 
 
 def pixels(xs, ys):
@@ -95,17 +95,11 @@ def test_more_classes_than_fit_in_a_byte():
     assert_equals_predict(KNNClassifier(2).fit(X, np.arange(300)), axis, axis)
 
 
-def test_most_pixels_are_never_classified(monkeypatch):
-    classified = []
-
-    def counting(distances, *rest):
-        classified.append(distances[..., 0].size)
-        return certify.classify(distances, *rest)
-
-    monkeypatch.setattr(subdivide, "classify", counting)
-    axis = np.linspace(-2, 3, 600)
-    decision_regions(KNNClassifier(15).fit(*make_population("moons").sample(200)), axis, axis)
-    assert 0 < sum(classified) < 0.05 * 600 * 600
+def test_most_pixels_are_never_looked_at_singly():
+    axis, spent = np.linspace(-2, 3, 600), []
+    model = KNNClassifier(15).fit(*make_population("moons").sample(200))
+    decision_regions(model, axis, axis, budget=600 * 600, progress=spent.append)
+    assert 0 < spent[-1] < 1  # fewer distances than pixels, though each pixel has 15 voters
 
 
 def test_memory_stays_bounded_when_nothing_can_be_proven():
@@ -173,3 +167,43 @@ def test_a_class_for_each_point_takes_little_memory():
     tracemalloc.stop()
     assert (found.labels.ravel() == model.kneighbors(pixels(axis, axis))[1][:, 0]).all()
     assert peak < 80e6
+
+
+@pytest.mark.parametrize("p", [1, 1.1, 1.5, 2, 3, 5, 5.5, 40, math.inf])
+@pytest.mark.parametrize(("view", "offset"), [(1, 0), (1e-6, 0), (1e4, 0), (1, 1.7e9)])
+def test_rough_distances_stay_well_within_their_drift(p, view, offset):
+    rng, k = np.random.default_rng(0), 20
+    points = offset + rng.normal(size=(400, 2)) * rng.choice([1e-4, 1, 30], (400, 1))
+    xs, ys = offset + 0.5 + view * rng.uniform(-1, 1, (2, 300))
+    sketch = Sketch(xs, ys, points, k, float(p))
+    error = sketch.drift(0)
+    true = minkowski(np.column_stack([xs, ys])[:, None], points, p) * (sketch.drift(1) - error)
+    rough = sketch.distances(xs[:, None], ys[:, None], np.arange(400))
+    assert np.sort(true)[:, k - 1].max() <= 2
+    assert np.abs(rough - true)[true < 6].max() < error / 2
+    assert (rough[true >= 6] > 5.9).all()
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("view", [1e-3, 1e-5, 1e-7, 1e-13])
+@pytest.mark.parametrize("p", [1.5, 2, 3])
+def test_a_boundary_is_exact_however_far_one_zooms_in(weights, view, p):
+    model = KNNClassifier(3, p, weights).fit([(-1, 0), (1, 0), (0, 2), (0, -2)], [0, 1, 0, 1])
+    axis = view * np.linspace(-1, 1, 41)
+    assert len(np.unique(decision_regions(model, axis, axis).labels)) == 2
+    assert_equals_predict(model, axis, axis, shades=10)
+
+
+def test_zooming_into_one_region_costs_next_to_nothing():
+    model = KNNClassifier(5).fit(*make_population("moons").sample(200))
+    axis = np.linspace(0, 1e-9, 600)
+    labels = decision_regions(model, axis, axis, budget=1e5).labels
+    assert (labels == model.predict([(0, 0)])).all()
+
+
+@pytest.mark.parametrize(("n", "k"), [(127, 127), (128, 127), (300, 200), (40_000, 33_000)])
+def test_counts_at_the_limits_of_short_integers(n, k):
+    X = np.random.default_rng(n).normal(size=(n, 2))
+    axis = np.linspace(-3, 3, 9)
+    for y in (X[:, 0] > 0, np.arange(n) == 0):
+        assert_equals_predict(KNNClassifier(k).fit(X, y), axis, axis, shades=100)

@@ -9,6 +9,8 @@ from oracles import KINDS, PS, awkward_points, exact_neighbors
 from scipy.spatial import cKDTree
 
 from knn_core import KDTree, KNNClassifier, minkowski
+from knn_core.distance import unit_ball
+from knn_core.search.measuring import measure
 from knn_core.search.query_groups import search_in_groups
 from knn_core.search.sieve import sieve
 from knn_core.search.top_k import kth_and_next
@@ -165,12 +167,10 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
         tree = KDTree(X)
-        for distances, rows in (
-            tree.query(Q, k, p),
-            search_in_groups(tree._leaves, Q, k, float(p)),
-        ):
-            np.testing.assert_array_equal(rows, expected)
-            np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+        distances, rows = tree.query(Q, k, p)
+        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
+        np.testing.assert_array_equal(search_in_groups(tree._leaves, Q, k, float(p)), expected)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -186,8 +186,8 @@ def test_the_sieve_never_rules_a_neighbour_out(kind, scale, offset, p):
         X, Q = np.split(points * scale + offset, [700])
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
-        distances, rows = sieve(X, Q, k, float(p))
-        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(sieve(X, Q, k, float(p)), expected)
+        distances = measure(X, Q, expected, float(p))
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
 
 
@@ -202,7 +202,7 @@ def test_rough_distances_still_give_the_exact_order(kind, scale, offset):
         points[:20] = points[-20:]
         X, Q = np.split(points * scale + offset, [300])
         expected = np.argsort(minkowski(Q[:, None], X), axis=1, kind="stable")[:, :k]
-        np.testing.assert_array_equal(sieve(X, Q, k, 2.0, rough=True)[1], expected)
+        np.testing.assert_array_equal(sieve(X, Q, k, 2.0), expected)
 
 
 @pytest.mark.parametrize("p", [1.0, 2.0, math.inf])
@@ -215,9 +215,8 @@ def test_the_sieve_is_exact_on_whole_numbers_on_each_side_of_its_limits(p, top):
         )
         table = minkowski(Q[:, None], X, p)
         expected = np.argsort(table, axis=1, kind="stable")[:, :k]
-        np.testing.assert_array_equal(sieve(X + 0.0, Q + 0.0, k, p, rough=True)[1], expected)
-        distances, rows = sieve(X + 0.0, Q + 0.0, k, p)
-        np.testing.assert_array_equal(rows, expected)
+        np.testing.assert_array_equal(sieve(X + 0.0, Q + 0.0, k, p), expected)
+        distances = measure(X + 0.0, Q + 0.0, expected, p)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
 
 
@@ -229,3 +228,25 @@ def test_each_lines_kth_distance_and_the_next_are_those_of_a_full_sort(width):
     for ks in (rng.integers(1, width + 1, 40), np.full(40, width), np.full(40, 1)):
         expected = ranked[range(40), ks - 1], ranked[range(40), ks]
         np.testing.assert_array_equal(kth_and_next(table, ks), expected)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("p", [1, 2, math.inf])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (0.1, 1e6), (1e153, 0)])
+def test_a_mirrored_table_gives_the_points_their_own_neighbours(kind, p, scale, offset):
+    rng = np.random.default_rng(KINDS.index(kind))
+    for n, features, k in [(333, 20, 40), (65, 130, 3), (200, 16, 200)]:
+        X = awkward_points(kind, rng, n, features) * scale + offset
+        expected = np.argsort(minkowski(X[:, None], X, p), axis=1, kind="stable")[:, :k]
+        np.testing.assert_array_equal(sieve(X, X.copy(), k, float(p)), expected)
+
+
+@pytest.mark.parametrize("p", [1, 1.5, 2, 2.2, 3, 5, 8])
+@pytest.mark.parametrize("scale", [1, 1e-40, 1e-160, 1e40, 1e160, 2.0**53])
+def test_skipping_the_root_changes_no_order(search, p, scale):
+    # Points on one circle: rounding alone ranks them, and a root makes unequal sums equal.
+    X = np.vstack([unit_ball(p, 200), 3 * unit_ball(p, 100)]) * scale
+    Q = np.array([(0, 0), (1e-15, 0), (0.3, 0.3)]) * scale
+    for k in (1, 7, 250):
+        expected = np.argsort(minkowski(Q[:, None], X, p), axis=1, kind="stable")[:, :k]
+        np.testing.assert_array_equal(search(X, Q, k, p)[1], expected)

@@ -1,0 +1,62 @@
+"""Which points can be neighbours somewhere in a cell, and how many votes each class can get.
+
+Let every pixel lie within r of the cell's centre, and let d₁ ≤ d₂ ≤ … be the distances from the
+centre to the training points. By the triangle inequality, moving to a pixel changes each distance
+by at most r, so the gap between two distances changes by at most 2r. Therefore a point at distance
+
+    d < dₖ₊₁ − 2r   is among the k nearest of every pixel,
+    d > dₖ + 2r     is among the k nearest of none,
+
+and only the points in between are in doubt. Here r is called the drift, and includes rounding.
+
+The parts that a larger cell is cut into share its candidates. So distances have the shape
+(parts, cells, candidates), and tallies (classes, parts, cells).
+"""
+
+import numpy as np
+
+from knn_core.arrays import Bools, Ints
+from knn_core.regions.rules import Rules
+from knn_core.regions.sketch import Rough
+from knn_core.search.top_k import kth_and_next
+
+
+class Contest:
+    @np.errstate(all="ignore")  # an infinite or undefined bound proves nothing, which is safe
+    def __init__(
+        self, distances: Rough, rows: Ints, counted: Ints, drift: float, rules: Rules
+    ) -> None:
+        """`counted` holds the votes of points that are no longer candidates, as they are sure."""
+        self.distances, self.counted, self.drift = distances, counted, drift
+        classes = np.arange(rules.classes, dtype=rules.labels.dtype)
+        self.members: Bools = rules.labels[rows] == classes[:, None, None, None]
+
+        seats = rules.k - _total(counted)
+        if rules.k > 1:
+            self.last_in, self.first_out = kth_and_next(distances, seats)
+        else:  # too small a dₖ₊₁ is safe, and a lone voter's is not worth finding
+            self.last_in = self.first_out = distances.min(axis=-1)
+        self.certain: Bools = distances < (self.first_out - 2 * drift)[..., None]
+        self.possible: Bools = distances <= (self.last_in + 2 * drift)[..., None]
+
+        # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
+        self.certain_votes = self.count(self.members & self.certain)
+        doubtful = self.count(self.members & self.possible) - self.certain_votes
+        free = seats - _total(self.certain_votes)
+        self.fewest_seats = doubtful - np.minimum(_total(doubtful) - free, doubtful)
+        self.most_seats = np.minimum(free, doubtful)
+
+    def count(self, votes: Bools) -> Ints:
+        """A tally of (classes, parts, cells, candidates) votes. Short integers add up fastest."""
+        kind = self.counted.dtype
+        total = votes.view(np.int8).sum(axis=-1, dtype=np.int8 if votes.shape[-1] < 128 else kind)
+        return np.asarray(total, kind)
+
+    def weigh(self, distances: Rough) -> Rough:
+        """A tally of 1/distance for each certain point. A weight of 10²⁰ stands for infinity."""
+        weights = self.certain / np.maximum(distances, 1e-20)
+        return np.asarray(np.einsum("...w,...w->...", self.members.astype(np.float32), weights))
+
+
+def _total(tally: Ints) -> Ints:
+    return np.asarray(tally.sum(axis=0, dtype=tally.dtype))
