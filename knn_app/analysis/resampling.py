@@ -145,7 +145,9 @@ def _maps(
 ) -> Maps:
     labels: list[Ints] = []
     for model in islice(_models(split, k, rules), samples):
-        regions, density = affordable_regions(model, raster, density, 0, haste=SAMPLES / 2)
+        # The first map sets the sharpness. The others get room to spare, so that all look alike.
+        haste = SAMPLES / (6 if labels else 3)
+        regions, density = affordable_regions(model, raster, density, 0, haste)
         # A training set can lack a class, so each model numbers them in its own way.
         labels.append(model.classes_.astype(np.int8).take(regions.labels))
         progress(len(labels) / samples)

@@ -26,6 +26,8 @@ from knn_core.arrays import Ints
 
 type Values = dict[str, Any]  # for a page's template
 
+_MOST_INK = 900  # points × their opacity
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -66,6 +68,8 @@ def draw_panel(frame: Frame, panel: Panel) -> None:
         raster = raster_for(viewport, bool(frame.workspace.place))
         shapes += memo(_bayes_lines, population, raster)
     opacity = 0.45 if panel.others or panel.missed is not None else 1
+    if panel.others:  # a crowd of points would hide the boundaries beneath it
+        opacity = min(opacity, _MOST_INK / len(panel.train))
     traces = memo(point_traces, panel.train, size, opacity, panel.held_out)
     frame.draw(
         panel.name, plane_figure(viewport, frame.axis_titles, traces, images, shapes), k=panel.k
