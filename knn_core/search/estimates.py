@@ -110,8 +110,10 @@ class OnAGrid:
         queries, points = self._queries[:, lines], self._points[:, columns]
         table = np.zeros((queries.shape[1], points.shape[1]), self._totals)
         fold_in = self._add_minima if self._join is np.add else self._keep_largest_gaps
-        for some in batches(len(table), points[0].nbytes, 4 * BATCH):
-            fold_in(table[some], queries[:, some, None], points)
+        with np.errstate():  # which also restores the size of the buffer
+            np.setbufsize(1024)  # NumPy copies lines that fit in it, which long ones do not repay
+            for some in batches(len(table), points[0].nbytes, 4 * BATCH):
+                fold_in(table[some], queries[:, some, None], points)
         if self._join is np.add:
             # |q − x| = q + x − 2·min(q, x), which takes a step less for each feature. Sums that
             # wrap around on the way come right at the end.

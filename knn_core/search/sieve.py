@@ -102,11 +102,10 @@ def _shortlists(table: Table, slack: Any, k: int) -> Ints:
     minima = minima.astype(np.promote_types(minima.dtype, np.float32))  # short ones select slowly
     minima.partition(k - 1)
     limit = minima[:, k - 1] + slack
-    if table.dtype.kind != "f":
-        return np.flatnonzero(
-            table <= limit.clip(max=np.iinfo(table.dtype).max).astype(table.dtype)[:, None]
-        )
-    return np.flatnonzero(~(table > limit[:, None]))  # what overflowed is not ruled out
+    if table.dtype.kind == "f":
+        return np.flatnonzero(~(table > limit[:, None]))  # what overflowed is not ruled out
+    limit = np.minimum(limit, np.iinfo(table.dtype).max).astype(table.dtype)
+    return np.flatnonzero(table <= limit[:, None])
 
 
 def _lowest_rows(entries: Table, rows: Ints, padding: Bools, k: int) -> Ints:
