@@ -13,6 +13,7 @@ from knn_core.regions.contest import Contest
 from knn_core.regions.rules import Outcome, Rules
 from knn_core.regions.sketch import Rough
 from knn_core.search.tallies import first_true, several_true
+from knn_core.search.top_k import least_of
 
 
 class Proof(NamedTuple):
@@ -42,7 +43,7 @@ def _by_counts(contest: Contest, rules: Rules, will_be_cut: bool) -> Proof:
     # A tie is settled too if one contender's nearest point is nearer than the others' everywhere.
     if rules.ties == "nearest":
         to_own = contest.distances + _far_unless(contest.members)
-        closest = to_own.min(axis=-1) + _far_unless(contenders)
+        closest = least_of(to_own) + _far_unless(contenders)
         leaders = contenders & (closest <= closest.min(axis=0) + 2 * contest.drift)
         proven &= ~several_true(leaders)
         if will_be_cut:  # each contender keeps the points that may be its nearest

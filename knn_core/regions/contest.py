@@ -18,7 +18,7 @@ import numpy as np
 from knn_core.arrays import Bools, Ints
 from knn_core.regions.rules import Rules
 from knn_core.regions.sketch import Rough
-from knn_core.search.top_k import kth_and_next
+from knn_core.search.top_k import kth_and_next, least_of
 
 
 class Contest:
@@ -35,13 +35,13 @@ class Contest:
         if rules.k > 1:
             self.last_in, self.first_out = kth_and_next(distances, seats)
         else:  # too small a dₖ₊₁ is safe, and a lone voter's is not worth finding
-            self.last_in = self.first_out = distances.min(axis=-1)
+            self.last_in = self.first_out = least_of(distances)
         self.certain: Bools = distances < (self.first_out - 2 * drift)[..., None]
         self.possible: Bools = distances <= (self.last_in + 2 * drift)[..., None]
 
         # The seats that the certain points leave go to doubtful ones, as few or as many as may be.
-        self.certain_votes = self.count(self.members & self.certain)
-        doubtful = self.count(self.members & self.possible) - self.certain_votes
+        self.certain_votes, possible_votes = self._count_both()
+        doubtful = possible_votes - self.certain_votes
         free = seats - _total(self.certain_votes)
         self.fewest_seats = doubtful - np.minimum(_total(doubtful) - free, doubtful)
         self.most_seats = np.minimum(free, doubtful)
@@ -51,6 +51,16 @@ class Contest:
         kind = self.counted.dtype
         total = votes.view(np.int8).sum(axis=-1, dtype=np.int8 if votes.shape[-1] < 128 else kind)
         return np.asarray(total, kind)
+
+    def _count_both(self) -> tuple[Ints, Ints]:
+        """Tallies of the certain and the possible. The two halves of one integer count both."""
+        base = 1 << self.distances.shape[-1].bit_length()
+        kind = np.min_scalar_type(base**2 - 1)
+        both = self.certain.view(np.uint8) * kind.type(base)
+        both += self.possible.view(np.uint8)
+        tally = (self.members.astype(kind) * both).sum(axis=-1, dtype=kind)
+        certain, possible = tally >> (base.bit_length() - 1), tally & (base - 1)
+        return certain.astype(self.counted.dtype), possible.astype(self.counted.dtype)
 
     def weigh(self, distances: Rough) -> Rough:
         """A tally of 1/distance for each certain point. A weight of 10²⁰ stands for infinity."""

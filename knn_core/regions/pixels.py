@@ -56,7 +56,9 @@ class Grid:
         if size not in self._pictures:
             self._pictures[size] = np.zeros(self.shape_in(size), self._kind)
         picture, (winners, tied, shade) = self._pictures[size], outcome
-        colours = 2 * winners.astype(self._kind) + tied + self._per_shade * shade.astype(self._kind)
+        colours = 2 * winners.astype(self._kind, copy=False) + tied.view(np.uint8)
+        if self._rules.shades:
+            colours += self._per_shade * shade.astype(self._kind)
         picture.ravel()[(down * picture.shape[1] + across).ravel()] = (colours * where).ravel()
 
     def regions(self) -> Regions:

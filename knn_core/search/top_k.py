@@ -81,16 +81,21 @@ def kth_and_next(distances: NDArray[Any], ks: Ints) -> tuple[NDArray[Any], NDArr
         # Zeros in front give every line's k-th the same place, so one selection finds them all.
         np.copyto(table[..., width:], 0, where=np.arange(spare) < most - ks[..., None])
         _bits(table).partition(most)
-        return table[..., :most].max(axis=-1), table[..., most]
+        return _bits(table)[..., :most].max(axis=-1).view(table.dtype), table[..., most]
     _bits(table).sort(kind="stable" if _SORTING_IS_SLOW else None)
     following = np.arange(0, table.size, width + 1).reshape(shape) + ks
     return table.ravel()[following - 1], table.ravel()[following]
 
 
+def least_of(distances: NDArray[Any]) -> NDArray[Any]:
+    """The smallest of each line."""
+    return np.asarray(_bits(distances).min(axis=-1).view(distances.dtype))
+
+
 def kth_smallest(distances: Floats, k: int) -> Floats:
     """Of each line. May reorder the table's lines."""
     if k == 1:
-        return np.asarray(distances.min(axis=1))
+        return least_of(distances)
     _bits(distances).partition(k - 1)
     return distances[:, k - 1]
 
