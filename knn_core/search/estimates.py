@@ -102,8 +102,8 @@ class OnAGrid:
             np.ascontiguousarray(np.rint((x - low) / step).astype(self._short).T)
             for x in (points, queries)
         )
-        # Rounding both ends moves a gap by a step at most, and never by more than its whole range.
-        error = self._join.reduce(np.minimum(ranges / step, 1))
+        # Rounding both ends moves a gap by a step at most. A range that rounds to 0 loses less.
+        error = self._join.reduce(np.where(ranges / step < 0.5, ranges / step, 1))
         self._slack = 0 if self.exact else np.floor(2 * error + 0.5)
 
     def table(self, lines: slice, columns: slice) -> Table:

@@ -10,6 +10,7 @@ from scipy.spatial import cKDTree
 
 from knn_core import KDTree, KNNClassifier, minkowski
 from knn_core.distance import unit_ball
+from knn_core.search.estimates import OnAGrid
 from knn_core.search.measuring import measure
 from knn_core.search.query_groups import search_in_groups
 from knn_core.search.sieve import sieve
@@ -250,3 +251,24 @@ def test_skipping_the_root_changes_no_order(search, p, scale):
     for k in (1, 7, 250):
         expected = np.argsort(minkowski(Q[:, None], X, p), axis=1, kind="stable")[:, :k]
         np.testing.assert_array_equal(search(X, Q, k, p)[1], expected)
+
+
+def test_features_narrower_than_a_step_of_the_grid_hide_no_neighbour():
+    # The first feature makes a step 1. In the others, 0.49 and 0.51 round to different steps.
+    X = np.zeros((100, 41))
+    X[2:, 0], X[1] = 32_000, [18] + [0.51] * 40
+    Q = np.tile([0] + [0.49] * 40, (4, 1))
+    assert minkowski(Q[0], X, 1).argmin() == 1
+    assert sieve(X, Q, 1, 1.0).ravel().tolist() == [1] * 4
+
+
+@pytest.mark.parametrize(("p", "coarse"), [(1.0, False), (math.inf, False), (math.inf, True)])
+@pytest.mark.parametrize("narrow", [0.3, 0.51, 0.99, 1.6, 900])
+def test_no_entry_of_a_grid_is_off_by_more_than_half_its_slack(p, coarse, narrow):
+    rng = np.random.default_rng(0)
+    X = rng.choice([0, 0.49, narrow], (90, 41))
+    X[0], X[1], X[2] = 0, 0.49, narrow
+    X[:, 0] = np.linspace(0, 127.0001 if coarse else 32_000, 90)
+    grid = OnAGrid(X, X, p, coarse)
+    off = grid.distances(grid.table(slice(None), slice(None))) - minkowski(X[:, None], X, p)
+    assert np.abs(off).max() <= grid.distances(grid.slack(slice(None)) + 0.5) / 2
