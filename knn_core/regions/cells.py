@@ -9,6 +9,7 @@ import numpy as np
 from knn_core.arrays import BATCH, Bools, Floats, Ints
 from knn_core.regions.pixels import Grid
 from knn_core.regions.rules import Rules
+from knn_core.regions.sketch import Sketch
 from knn_core.search.flat_tree import FlatTree
 from knn_core.search.tree_search import Leaves
 
@@ -59,7 +60,7 @@ def _joined(parts: list[Cells]) -> Cells:
     return Cells(parts[0].size, *(np.concatenate(f, axis=-1) for f in zip(*fields, strict=True)))
 
 
-def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
+def covering(grid: Grid, sketch: Sketch, points: Floats, rules: Rules) -> Iterator[Cells]:
     """Cells that together cover the grid, and no vote counted yet."""
     rows = _possible_neighbors(points, rules.k)
     from_a_tree = len(rows) >= max(1000, 100 * (1 + rules.k)) and rules.k <= 200
@@ -77,9 +78,9 @@ def covering(grid: Grid, points: Floats, rules: Rules) -> Iterator[Cells]:
         yield Cells(size, down, across, no_votes, lengths, np.tile(rows, len(down)))
         return
 
-    xs, ys, radius = grid.centres(size)
-    centres, reach = np.column_stack([xs[across], ys[down]]), np.full(len(down), radius)
-    leaves = Leaves(FlatTree(points[rows]))
+    xs, ys, drift = sketch.centres(size)
+    centres = np.column_stack([xs[across], ys[down]]).astype(np.float64)
+    leaves, reach = Leaves(FlatTree(sketch.points[rows])), np.full(len(down), drift)
     for some, lengths, listed in leaves.shortlists(centres, reach, rules.k, rules.p):
         yield Cells(size, down[some], across[some], no_votes[:, some], lengths, rows[listed])
 

@@ -23,7 +23,7 @@ class Proof(NamedTuple):
     undecided: Bools  # … and the candidates that remain
 
 
-@np.errstate(all="ignore")
+@np.errstate(all="ignore")  # an infinite or undefined bound proves nothing, which is safe
 def certify(contest: Contest, rules: Rules, will_be_cut: bool) -> Proof:
     """Short lists of candidates are only worth making for parts that will be cut again."""
     if rules.weights == "uniform":

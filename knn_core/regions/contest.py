@@ -22,7 +22,6 @@ from knn_core.search.top_k import kth_and_next, least_of
 
 
 class Contest:
-    @np.errstate(all="ignore")  # an infinite or undefined bound proves nothing, which is safe
     def __init__(
         self, distances: Rough, rows: Ints, counted: Ints, drift: float, rules: Rules
     ) -> None:
@@ -55,6 +54,8 @@ class Contest:
     def _count_both(self) -> tuple[Ints, Ints]:
         """Tallies of the certain and the possible. The two halves of one integer count both."""
         base = 1 << self.distances.shape[-1].bit_length()
+        if base > 256:  # such an integer would be too long to pay
+            return self.count(self.members & self.certain), self.count(self.members & self.possible)
         kind = np.min_scalar_type(base**2 - 1)
         both = self.certain.view(np.uint8) * kind.type(base)
         both += self.possible.view(np.uint8)

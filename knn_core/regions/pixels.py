@@ -1,11 +1,10 @@
-"""The grid of pixels: where its cells lie, and what has been painted on it."""
+"""The grid of pixels, and what has been painted on it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from knn_core.arrays import Bools, Floats, Ints
-from knn_core.distance import distance
 from knn_core.regions.rules import Outcome, Rules
 
 
@@ -35,19 +34,6 @@ class Grid:
     def shape_in(self, size: int) -> tuple[int, int]:
         """How many cells of this size there are, down and across."""
         return -(-len(self.ys) // size), -(-len(self.xs) // size)
-
-    def centres(self, size: int) -> tuple[Floats, Floats, float]:
-        """The centres of cells along x and y, and the farthest that a pixel is from its centre."""
-        if size == 1:
-            return self.xs, self.ys, 0
-        centres, reaches = [], []
-        for axis in (self.xs, self.ys):
-            firsts = np.arange(0, len(axis), size)
-            low, high = np.minimum.reduceat(axis, firsts), np.maximum.reduceat(axis, firsts)
-            centre = np.where(low == high, low, low / 2 + high / 2)
-            centres.append(centre)
-            reaches.append(np.maximum(centre - low, high - centre).max(keepdims=True))
-        return centres[0], centres[1], float(distance(reaches, np.zeros((2, 1)), self._rules.p)[0])
 
     def paint(
         self, size: int, down: Ints, across: Ints, outcome: Outcome, where: Bools | bool = True

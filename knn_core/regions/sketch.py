@@ -24,28 +24,39 @@ class Sketch:
     @np.errstate(all="ignore")
     def __init__(self, xs: Floats, ys: Floats, points: Floats, k: int, p: float) -> None:
         low, high = np.array([(axis.min(), axis.max()) for axis in (xs, ys)]).T
-        self._middle, self._p = (low + high) / 2, p
-        from_middle = np.maximum(*(np.abs(points[:, axis] - self._middle[axis]) for axis in (0, 1)))
-        self._unit = float((high - low).max() / 2 + np.partition(from_middle, k - 1)[k - 1])
+        middle, self._p = (low + high) / 2, p
+        from_middle = np.maximum(*(np.abs(points[:, axis] - middle[axis]) for axis in (0, 1)))
+        unit = float((high - low).max() / 2 + np.partition(from_middle, k - 1)[k - 1])
         # Near the ends of a float's range, even the true distances do not keep their order.
-        self._usable = 1e-290 < self._unit < 1e290 and np.abs(self._middle).max() < 1e290
-        if not self._usable:
-            self._middle, self._unit = np.zeros(2), math.inf
+        if not (1e-290 < unit < 1e290 and np.abs(middle).max() < 1e290):
+            middle, unit = np.zeros(2), math.inf  # all shrinks to one place, which proves nothing
+        self.points = ((points.T - middle[:, None]) / unit).clip(-_FAR, _FAR).T
+        self._axes = (xs - middle[0]) / unit, (ys - middle[1]) / unit
         # The last column is for padding, which lies farther away than any point.
         self._columns = np.full((2, len(points) + 1), 2 * _FAR, np.float32)
-        for axis, column in enumerate(self._columns):
-            column[:-1] = self._scaled(points[:, axis], axis)
+        self._columns[:, :-1] = self.points.T
 
-    def drift(self, radius: float) -> float:
-        """How far a rough distance can be from the true one of any place within this radius."""
-        return radius / self._unit + _ERROR if self._usable else math.inf
+    def centres(self, size: int) -> tuple[Rough, Rough, float]:
+        """The centres of cells along x and y, and their drift.
+
+        That is the most by which a centre's rough distance differs from a pixel's true one.
+        """
+        centres, reaches = [], np.empty((2, 1), np.float32)
+        for axis, reach in zip(self._axes, reaches, strict=True):
+            firsts = np.arange(0, len(axis), size)
+            low, high = np.minimum.reduceat(axis, firsts), np.maximum.reduceat(axis, firsts)
+            centres.append(((low + high) / 2).astype(np.float32))
+            reach[0] = (high - low).max() / 2
+        radius = float(self._lengths(list(reaches))[0])
+        return centres[0], centres[1], radius + (1 + radius) * _ERROR
+
+    def distances(self, xs: Rough, ys: Rough, rows: Ints) -> Rough:
+        """From the places (xs, ys) to the points in `rows`. All three broadcast."""
+        return self._lengths([self._columns[0][rows] - xs, self._columns[1][rows] - ys])
 
     @np.errstate(all="ignore")
-    def distances(self, xs: Floats, ys: Floats, rows: Ints) -> Rough:
-        """From the places (xs, ys) to the points in `rows`. All three broadcast."""
-        p, places = self._p, [self._scaled(xs, 0), self._scaled(ys, 1)]
-        gaps = [column[rows] - place for column, place in zip(self._columns, places, strict=True)]
-        if p == math.inf:
+    def _lengths(self, gaps: list[Rough]) -> Rough:
+        if (p := self._p) == math.inf:
             return np.asarray(np.maximum(np.abs(gaps[0]), np.abs(gaps[1])))
         if p > _HIGHEST_POWER:
             return powers.in_units_of_largest_gap([np.abs(gap) for gap in gaps], p)
@@ -55,7 +66,3 @@ class Sketch:
         np.log(total, out=total)  # a logarithm and back takes half as long as a root
         total /= p
         return np.exp(total, out=total)
-
-    def _scaled(self, values: Floats, axis: int) -> Rough:
-        scaled: Floats = (values - self._middle[axis]) / self._unit
-        return scaled.clip(-_FAR, _FAR).astype(np.float32)

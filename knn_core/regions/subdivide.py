@@ -59,8 +59,9 @@ def decision_regions(
         )
     grid = Grid(_as_axis("xs", xs, model, 0), _as_axis("ys", ys, model, 1), rules)
     if len(grid.xs) and len(grid.ys):
-        painter = _Painter(grid, model.points_, rules, budget, progress)
-        for cells in gathered(covering(grid, model.points_, rules)):
+        sketch = Sketch(grid.xs, grid.ys, model.points_, rules.k, rules.p)
+        painter = _Painter(grid, sketch, model.points_, rules, budget, progress)
+        for cells in gathered(covering(grid, sketch, model.points_, rules)):
             painter.settle(painter.unless_unanimous(cells))
     return grid.regions()
 
@@ -69,14 +70,14 @@ class _Painter:
     def __init__(
         self,
         grid: Grid,
+        sketch: Sketch,
         points: Floats,
         rules: Rules,
         budget: float,
         progress: Callable[[float], object],
     ) -> None:
         self._grid, self._rules, self._budget, self._spent = grid, rules, budget, 0
-        self._points, self._progress = points, progress
-        self._sketch = Sketch(grid.xs, grid.ys, points, rules.k, rules.p)
+        self._sketch, self._points, self._progress = sketch, points, progress
 
     def settle(self, cells: Cells) -> None:
         """Paint every pixel of these cells."""
@@ -104,7 +105,7 @@ class _Painter:
     def _unproven_parts(self, cells: Cells, cuts: int) -> Iterator[Cells]:
         """Cut each cell into cuts × cuts, paint the parts that are proven, and yield the others."""
         size, rules, steps = cells.size // cuts, self._rules, np.arange(cuts)[:, None]
-        xs, ys, radius = self._grid.centres(size)
+        xs, ys, drift = self._sketch.centres(size)
         for group, rows in self._groups(cells, cuts**2):
             down, across = cuts * cells.down[group] + steps, cuts * cells.across[group] + steps
             on_grid = (down < len(ys))[:, None] & (across < len(xs))
@@ -114,22 +115,21 @@ class _Painter:
             # NumPy is quickest along long lines, so the longer axis is stored innermost.
             laid = np.asfortranarray(rows) if len(rows) > rows.shape[1] else rows
             distances = self._sketch.distances(xs[across, None], ys[down[:, None], None], laid)
-            counted, drift = cells.counted.take(group, axis=1)[:, None], self._sketch.drift(radius)
+            counted = cells.counted.take(group, axis=1)[:, None]
             contest = Contest(distances.reshape(-1, *rows.shape), laid, counted, drift, rules)
             proof = certify(contest, rules, will_be_cut=size > 1)
             self._grid.paint(size, down[:, None], across, proof.outcome, proof.proven)
 
             if len(left := np.flatnonzero(on_grid.ravel() & ~proof.proven.ravel())):
                 part, cell = np.divmod(left, len(group))
-                offered = rows.take(cell, axis=0)
-                kept = np.flatnonzero(proof.undecided[part, cell] & (offered != rules.no_row))
+                kept = np.flatnonzero(proof.undecided[part, cell])
                 yield Cells(
                     size,
                     down[part // cuts, cell],
                     across[part % cuts, cell],
                     proof.counted.reshape(rules.classes, -1).take(left, axis=1),
                     np.diff(kept.searchsorted(np.arange(len(left) + 1) * rows.shape[1])),
-                    offered.ravel()[kept],
+                    rows.take(cell, axis=0).ravel()[kept],
                 )
 
     def _classify(self, pixels: Cells) -> None:

@@ -38,9 +38,7 @@ def sieve(points: Floats, queries: Floats, k: int, p: float) -> Ints:
         return scan(points, queries, k, p)
 
     rows = np.empty((len(queries), k), dtype=np.intp)
-    mirrors = (
-        features >= _MANY_FEATURES and n**2 <= _LARGEST_TABLE and np.array_equal(points, queries)
-    )
+    mirrors = _can_mirror(points, queries, p)
     for batch in batches(len(queries), n, _LARGEST_TABLE if mirrors else 16 * BATCH):
         while True:
             table = _mirrored(estimate, n) if mirrors else estimate.table(batch, slice(None))
@@ -80,6 +78,13 @@ def _estimates(points: Floats, queries: Floats, k: int, p: float) -> Iterator[Es
     if p == math.inf and features < _MANY_FEATURES:  # a longer shortlist then costs little
         yield OnAGrid(points, queries, p, coarse=True)
     yield OnAGrid(points, queries, p)
+
+
+def _can_mirror(points: Floats, queries: Floats, p: float) -> bool:
+    """Whether the queries are the points themselves, and an entry costs more than its copy."""
+    n, features = points.shape
+    dear = features >= _MANY_FEATURES * (16 if p == 2 else 1)
+    return dear and n**2 <= _LARGEST_TABLE and np.array_equal(points, queries)
 
 
 def _mirrored(estimate: Estimate, n: int) -> Table:

@@ -176,9 +176,11 @@ def test_rough_distances_stay_well_within_their_drift(p, view, offset):
     points = offset + rng.normal(size=(400, 2)) * rng.choice([1e-4, 1, 30], (400, 1))
     xs, ys = offset + 0.5 + view * rng.uniform(-1, 1, (2, 300))
     sketch = Sketch(xs, ys, points, k, float(p))
-    error = sketch.drift(0)
-    true = minkowski(np.column_stack([xs, ys])[:, None], points, p) * (sketch.drift(1) - error)
-    rough = sketch.distances(xs[:, None], ys[:, None], np.arange(400))
+    *centres, error = sketch.centres(1)
+    near = np.abs(sketch.points).max(axis=1) < 50
+    scale = np.ptp(sketch.points[near, 0]) / np.ptp(points[near, 0])
+    true = minkowski(np.column_stack([xs, ys])[:, None], points, p) * scale
+    rough = sketch.distances(*(axis[:, None] for axis in centres), np.arange(400))
     assert np.sort(true)[:, k - 1].max() <= 2
     assert np.abs(rough - true)[true < 6].max() < error / 2
     assert (rough[true >= 6] > 5.9).all()

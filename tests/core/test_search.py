@@ -236,7 +236,7 @@ def test_each_lines_kth_distance_and_the_next_are_those_of_a_full_sort(width):
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (0.1, 1e6), (1e153, 0)])
 def test_a_mirrored_table_gives_the_points_their_own_neighbours(kind, p, scale, offset):
     rng = np.random.default_rng(KINDS.index(kind))
-    for n, features, k in [(333, 20, 40), (65, 130, 3), (200, 16, 200)]:
+    for n, features, k in [(333, 20, 40), (130, 260, 3), (200, 16, 200)]:
         X = awkward_points(kind, rng, n, features) * scale + offset
         expected = np.argsort(minkowski(X[:, None], X, p), axis=1, kind="stable")[:, :k]
         np.testing.assert_array_equal(sieve(X, X.copy(), k, float(p)), expected)
