@@ -20,7 +20,9 @@ def measure(
     """
     (n, features), measured = points.shape, np.empty(rows.shape)
     at_once = features > _FEW_FEATURES and p in (1, 2, math.inf)
-    for lines in batches(len(rows), rows.shape[1] * min(features, 16 + at_once * features), BATCH):
+    # A loop over many features needs longer lines, to repay its many calls.
+    numbers_each = rows.shape[1] * (features if at_once else min(features, 16))
+    for lines in batches(len(rows), numbers_each, BATCH):
         chosen = points.take(rows[lines], axis=0, mode="clip")
         places = queries[lines if asked is None else asked[lines]]
         if at_once:
