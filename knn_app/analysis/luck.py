@@ -18,7 +18,6 @@ from knn_core import ErrorCurve
 from knn_core.arrays import Bools, Floats, Ints
 from knn_core.data.randomness import uniforms
 from knn_core.selection import elect_at_every_k
-from knn_core.vote import weigh
 
 _LUCKY = 0.05  # a result is luck if shuffled labels do as well more often than this
 _MOST_SHUFFLED = 80  # points
@@ -116,10 +115,8 @@ def _shuffled_errors(
     other_fold = folds[:, rows] != folds[:, :, None]
     votes = other_fold & (other_fold.cumsum(axis=2) <= ks)
     voters = labels[:, rows][votes].reshape(-1, ks)
-    weights = None
-    if rules.weights == "distance":
-        weights = weigh(np.broadcast_to(distances, votes.shape)[votes].reshape(-1, ks), "distance")
-    winners = elect_at_every_k(voters, weights, len(curve.classes), rules.ties)
+    away = np.broadcast_to(distances, votes.shape)[votes].reshape(-1, ks)
+    winners = elect_at_every_k(voters, away, len(curve.classes), rules.weights, rules.ties)
     wrong = winners.reshape(*labels.shape, ks) != labels[:, :, None]
     fold_sizes = np.bincount(curve.fold_of)
     shares = 1 / (len(fold_sizes) * fold_sizes[folds])

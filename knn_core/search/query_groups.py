@@ -17,21 +17,24 @@ from knn_core.search.tree_search import Leaves
 _LARGEST_GROUP = 20
 
 
-def are_crowded(n: int, query_count: int, k: int) -> bool:
-    """Whether so many queries among n points in a plane share enough neighbours for that to pay."""
-    return query_count * (k + 4) >= max(50_000, 100 * n)
+def sharing(n: int, query_count: int, k: int) -> int:
+    """How many of so many queries, among n points in a plane, do best to go together."""
+    wanted = query_count * (k + 4)
+    if wanted < max(50_000, 100 * n):  # they have too few neighbours in common
+        return 1
+    return min(_LARGEST_GROUP, math.ceil(math.sqrt(wanted / n)))
 
 
-def points_around(points: Floats, queries: Floats) -> int:
-    """How many lie within the queries' box, which may cover only a small part of the plane."""
+def group_size(points: Floats, queries: Floats, k: int) -> int:
+    """The queries may cover only a small part of the plane, and only the points there count."""
+    if points.shape[1] != 2 or sharing(1, len(queries), k) == 1:  # however few those are
+        return 1
     inside = [(x >= q.min()) & (x <= q.max()) for x, q in zip(points.T, queries.T, strict=True)]
-    return max(1, int(np.count_nonzero(inside[0] & inside[1])))
+    return sharing(max(1, int(np.count_nonzero(inside[0] & inside[1]))), len(queries), k)
 
 
-def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float) -> Ints:
+def search_in_groups(leaves: Leaves, queries: Floats, k: int, p: float, size: int) -> Ints:
     n, ranking, rows = len(leaves.points), Ranking(p, 2), np.empty((len(queries), k), np.intp)
-    sharing = len(queries) * (k + 4) / points_around(leaves.points, queries)
-    size = min(_LARGEST_GROUP, math.ceil(math.sqrt(sharing)))
     columns = np.column_stack([leaves.points.T, [np.inf, np.inf]]).copy()  # the last for padding
     groups = _grouped(queries, size)
     places = queries.T.take(groups, axis=1)  # (2, size, groups)

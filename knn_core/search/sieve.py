@@ -31,25 +31,18 @@ def _rules_most_out(n: int, k: int) -> bool:
 def sieve(points: Floats, queries: Floats, k: int, p: float) -> Ints:
     """What `scan` gives."""
     n, features = points.shape
-    finer = _estimates(points, queries, k, p)
-    estimate = next(finer)
+    estimates = _estimates(points, queries, k, p)
+    first = next(estimates)
     measures_all = p == 1 or features < _MANY_FEATURES  # as sparing some would not pay
-    if not estimate.usable or (measures_all and not estimate.exact and not _rules_most_out(n, k)):
+    if not first.usable or (measures_all and not first.exact and not _rules_most_out(n, k)):
         return scan(points, queries, k, p)
 
     rows = np.empty((len(queries), k), dtype=np.intp)
     mirrors = _can_mirror(points, queries, p)
-    for batch in batches(len(queries), n, _LARGEST_TABLE if mirrors else 16 * BATCH):
-        while True:
-            table = _mirrored(estimate, n) if mirrors else estimate.table(batch, slice(None))
-            found = _shortlists(table, estimate.slack(batch), k)
-            too_long = len(found) > len(table) * (3 * k + 50) and not estimate.exact
-            if not (too_long and (better := next(finer, None)) and better.usable):
-                break
-            estimate = better
+    for estimate, start, table, found in _sifted(first, estimates, len(queries), n, k, mirrors):
         owners, listed = np.divmod(found, n)
         for group, positions, padding in padded_groups(np.bincount(owners), BATCH):
-            asked, offered = batch.start + group, np.where(padding, n, listed[positions])
+            asked, offered = start + group, np.where(padding, n, listed[positions])
             entries = table.ravel()[found[positions]]
             if estimate.exact:
                 rows[asked] = _lowest_rows(entries, offered, padding, k)
@@ -63,6 +56,24 @@ def sieve(points: Floats, queries: Floats, k: int, p: float) -> Ints:
                 distances[unsure] = measure(points, queries, *pairs)[:, 0]
             rows[asked] = nearest_rows(distances, offered, k)
     return rows
+
+
+def _sifted(
+    estimate: Estimate, finer: Iterator[Estimate], query_count: int, n: int, k: int, mirrors: bool
+) -> Iterator[tuple[Estimate, int, Table, Ints]]:
+    """For each batch of queries: the estimate, its first query, its table and its shortlists.
+
+    An estimate that rules too little out is replaced, for good, by a finer one.
+    """
+    for batch in batches(query_count, n, _LARGEST_TABLE if mirrors else 16 * BATCH):
+        while True:
+            table = _mirrored(estimate, n) if mirrors else estimate.table(batch, slice(None))
+            found = _shortlists(table, estimate.slack(batch), k)
+            too_long = len(found) > len(table) * (3 * k + 50) and not estimate.exact
+            if not (too_long and (better := next(finer, None)) and better.usable):
+                break
+            estimate = better
+        yield estimate, batch.start, table, found
 
 
 def _estimates(points: Floats, queries: Floats, k: int, p: float) -> Iterator[Estimate]:

@@ -4,7 +4,7 @@ import math
 
 from knn_core.arrays import Floats, Ints
 from knn_core.search.flat_tree import FlatTree
-from knn_core.search.query_groups import are_crowded, points_around, search_in_groups
+from knn_core.search.query_groups import group_size, search_in_groups, sharing
 from knn_core.search.scan import scan
 from knn_core.search.sieve import can_sieve, sieve
 from knn_core.search.tree_search import Leaves
@@ -33,10 +33,8 @@ class Searcher:
 
 
 def search_tree(leaves: Leaves, queries: Floats, k: int, p: float) -> Ints:
-    count, features = queries.shape
-    many = features == 2 and are_crowded(0, count, k)
-    if many and are_crowded(points_around(leaves.points, queries), count, k):
-        return search_in_groups(leaves, queries, k, p)
+    if (size := group_size(leaves.points, queries, k)) > 1:
+        return search_in_groups(leaves, queries, k, p, size)
     return leaves.search(queries, k, p)
 
 
@@ -49,6 +47,6 @@ def _tree_is_faster(points: Floats, query_count: int, k: int, p: float, built: b
     n, features = points.shape
     by_scan = 0.12 * n + 5 * k if can_sieve(points, query_count, k, p) else n
     by_tree = (110 + 9 * k) * (1.8 if p == math.inf else 2.0) ** min(features - 2, 60)
-    by_tree /= 1.5 if features == 2 and are_crowded(n, query_count, k) else 1
+    by_tree /= 1.5 if features == 2 and sharing(n, query_count, k) > 1 else 1
     to_start = 80_000 + (0 if built else 50 * n)
     return bool(to_start + query_count * by_tree < query_count * by_scan)

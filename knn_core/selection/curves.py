@@ -7,6 +7,7 @@ point votes for itself. Cross-validation can: it classifies each point by the ot
 The k nearest neighbours are the first k of the `max_k` nearest, so one search serves every k.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +20,6 @@ from knn_core.classifier import KNNClassifier
 from knn_core.selection.confusion import confusion
 from knn_core.selection.held_out import CrossValidation, Progress, query_batches
 from knn_core.selection.running_vote import elect_at_every_k
-from knn_core.vote import weigh
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,14 +121,13 @@ def error_curve(
     """
     points, max_k = checks.as_training_points(X), checks.check_count("max_k", max_k)
     model = KNNClassifier(max_k, p, weights, ties, standardize=standardize).fit(points, y)
-    labels = model.labels_
+    labels, elect = model.labels_, _election(model)
     validation = CrossValidation(model, points, folds, labels, seed)
 
     shape, kind = (len(points), validation.ks), np.min_scalar_type(-len(model.classes_))
     train_winners, cv_winners = np.empty(shape, kind), np.empty(shape, kind)
     for rows, among_all, among_others in validation.search(progress):
-        train_winners[rows] = _winners(model, *among_all)
-        cv_winners[rows] = _winners(model, *among_others)
+        train_winners[rows], cv_winners[rows] = elect(*among_all), elect(*among_others)
 
     truth = labels.astype(kind)[:, None]
     train_error = (train_winners != truth).mean(axis=0)
@@ -143,8 +142,9 @@ def error_by_k(
     ks, points = model.voters(), model.features_.as_queries(queries)
     checks.check_count("The number of queries", len(points))
     truth, wrong = checks.as_labels(y, len(points), model.classes_), np.zeros(ks)
+    elect = _election(model)
     for batch in query_batches(model, len(points)):
-        predicted = model.classes_[_winners(model, *model.kneighbors_for_voting(points[batch]))]
+        predicted = model.classes_[elect(*model.kneighbors_for_voting(points[batch]))]
         wrong += (predicted != truth[batch, None]).sum(axis=0)
         progress(min(1, batch.stop / len(points)))
     return wrong / len(points)
@@ -165,7 +165,10 @@ def variance_and_bias(predictions: Ints, posterior: Floats | None) -> tuple[floa
     return variance, float(np.mean(regret > 1e-9))
 
 
-def _winners(model: KNNClassifier, distances: Floats, rows: Ints) -> Ints:
-    weights = None if model.weights == "uniform" else weigh(distances, model.weights)
-    labels = model.labels_.astype(np.min_scalar_type(-len(model.classes_)))
-    return elect_at_every_k(labels[rows], weights, len(model.classes_), model.ties)
+def _election(model: KNNClassifier) -> Callable[[Floats, Ints], Ints]:
+    """From neighbours' distances and rows to the winner at every k. Short labels are quickest."""
+    classes = len(model.classes_)
+    labels = model.labels_.astype(np.min_scalar_type(-classes))
+    return lambda distances, rows: elect_at_every_k(
+        labels[rows], distances, classes, model.weights, model.ties
+    )

@@ -6,18 +6,20 @@ import numpy as np
 
 from knn_core.arrays import BATCH, Floats, Ints, batches
 from knn_core.search.tallies import first_true
-from knn_core.vote import leading
+from knn_core.vote import leading, weigh
 
 
-def elect_at_every_k(labels: Ints, weights: Floats | None, classes: int, ties: str) -> Ints:
-    """(m, k) winners: column j is the vote of the nearest j + 1. Without weights, all count 1."""
+def elect_at_every_k(
+    labels: Ints, distances: Floats, classes: int, weights: str, ties: str
+) -> Ints:
+    """(m, k) winners: column j is the vote of the nearest j + 1."""
     winners, k = np.empty(labels.shape, np.min_scalar_type(-classes)), labels.shape[1]
-    if weights is None:
+    if weights == "uniform":
         for batch in batches(len(labels), classes * k, 16 * BATCH):
             winners[batch] = _by_counts(labels[batch].astype(winners.dtype), classes, ties)
         return winners
     for batch in batches(len(labels), classes * k, BATCH // 2):
-        winners[batch] = _by_weights(labels[batch], weights[batch], classes, ties)
+        winners[batch] = _by_weights(labels[batch], weigh(distances[batch], weights), classes, ties)
     return winners
 
 

@@ -171,7 +171,9 @@ def test_crowds_of_queries_get_the_scans_answer(kind, p):
         distances, rows = tree.query(Q, k, p)
         np.testing.assert_array_equal(rows, expected)
         np.testing.assert_array_equal(distances, np.take_along_axis(table, expected, axis=1))
-        np.testing.assert_array_equal(search_in_groups(tree._leaves, Q, k, float(p)), expected)
+        for size in (2, 7, 20):
+            found = search_in_groups(tree._leaves, Q, k, float(p), size)
+            np.testing.assert_array_equal(found, expected)
 
 
 @pytest.mark.parametrize("kind", KINDS)

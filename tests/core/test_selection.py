@@ -178,7 +178,7 @@ def test_bad_input_is_named(arguments, says):
 def test_running_totals_elect_whom_counting_afresh_would(classes, k, ties):
     labels = np.random.default_rng(k).integers(0, classes, (12, k))
     labels[0] = classes - 1  # the largest total that there can be
-    winners = elect_at_every_k(labels, None, classes, ties)
+    winners = elect_at_every_k(labels, np.ones(labels.shape), classes, "uniform", ties)
     for voters, found in zip(labels.tolist(), winners.tolist(), strict=True):
         expected = []
         for last in range(1, k + 1):
