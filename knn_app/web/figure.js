@@ -54,7 +54,12 @@ export class Figure {
 
   screenEdit() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    return { op: "screen", figure: this.name, width, height, density: devicePixelRatio * this.magnified, merge: `screen ${this.name}` };
+    return { op: "screen", figure: this.name, width, height, density: this.density, merge: `screen ${this.name}` };
+  }
+
+  // The screen's pixels to one of the figure's own.
+  get density() {
+    return devicePixelRatio * this.magnified;
   }
 
   // More than 1 while presenting.
@@ -95,7 +100,9 @@ export class Figure {
     await this.decode(images);
     if (!this.parts) return;
     for (const trace of data) if (trace.type === "scattergl" && !hasWebGL()) trace.type = "scatter";
-    await Plotly.react(this.graph, data, { ...this.adjust(layout), images }, CONFIG);
+    // Plotly's WebGL pixels are half size on any screen: four times the work where that cannot show.
+    const plotGlPixelRatio = this.density > 1 ? 2 : 1;
+    await Plotly.react(this.graph, data, { ...this.adjust(layout), images }, { ...CONFIG, plotGlPixelRatio });
     // Plotly leaves shapes of this layer behind when their number shrinks.
     for (const shape of all(this.graph, ".layer-between [data-index]")) {
       if (Number(shape.dataset.index) >= layout.shapes.length) shape.remove();
