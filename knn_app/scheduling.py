@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
@@ -16,6 +16,10 @@ class Turn:
     def aside(self) -> AbstractContextManager[None]:
         """For waiting on somebody else."""
         return nullcontext()
+
+    def map[Result](self, work: Callable[[int], Result], count: int) -> list[Result]:
+        """The work for 0, 1, …. A host may do some in another thread, and begin some twice."""
+        return [work(number) for number in range(count)]
 
     def clock(self) -> float:
         """Seconds that pass only while this frame is worked on."""
@@ -32,6 +36,26 @@ current = ContextVar("turn", default=_ALONE)
 def give_way(done: float = 0) -> None:
     """Fits wherever `knn_core` takes a `progress`."""
     current.get().give_way()
+
+
+def side_by_side[Item, Result](
+    work: Callable[[Item, Callable[[float], None]], Result],
+    items: Sequence[Item],
+    progress: Callable[[float], object] = give_way,
+) -> list[Result]:
+    """`work(item, progress)` for each item, on two cores if the host has one to spare."""
+    done = [0.0] * len(items)
+
+    def work_on(number: int) -> Result:
+        def tell(share: float) -> None:
+            done[number] = max(done[number], share)
+            progress(sum(done) / len(done))
+
+        result = work(items[number], tell)
+        tell(1)
+        return result
+
+    return current.get().map(work_on, len(items))
 
 
 @contextmanager

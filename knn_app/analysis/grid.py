@@ -8,6 +8,7 @@ from knn_app.analysis import luck
 from knn_app.analysis.tuning import GRID_P, Split, best_k_of, curve_of, is_near_the_lowest, offered
 from knn_app.analysis.verdicts import Lowest, lowest_of
 from knn_app.memo import memo
+from knn_app.scheduling import side_by_side
 from knn_app.settings import Rules
 from knn_core import ErrorCurve
 from knn_core.arrays import Floats, Ints
@@ -26,13 +27,9 @@ class Grid:
 
 def search_grid(split: Split, rules: Rules, folds: str, odd: bool, progress: Progress) -> Grid:
     tried = tuple(rules._replace(p=p) for p in GRID_P)
-    curves: list[ErrorCurve] = []
-
-    def overall(done: float) -> None:
-        progress((len(curves) + done) / len(tried))
-
-    for each in tried:
-        curves.append(memo(curve_of, split, each, folds, progress=overall))
+    curves = side_by_side(
+        lambda each, tell: memo(curve_of, split, each, folds, progress=tell), tried, progress
+    )
     ks = offered(len(curves[0].k), odd)
     errors = np.array([curve.cv_error[ks - 1] for curve in curves])
     floors = errors.min(axis=1)

@@ -1,9 +1,8 @@
 """What would have been learnt from other training sets, and what the best answer is."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from knn_app.analysis.tuning import Split
 from knn_app.memo import memo
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import NO_MARGIN, Screen, Viewport
-from knn_app.scheduling import give_way
+from knn_app.scheduling import give_way, side_by_side
 from knn_app.settings import Rules
 from knn_core import KNNClassifier, Population
 from knn_core.arrays import Floats, Ints
@@ -143,15 +142,18 @@ def _maps(
     samples: int,
     progress: Progress,
 ) -> Maps:
-    labels: list[Ints] = []
-    for model in islice(_models(split, k, rules), samples):
-        # The first map sets the sharpness. The others get room to spare, so that all look alike.
-        haste = SAMPLES / (6 if labels else 3)
-        regions, density = affordable_regions(model, raster, density, 0, haste)
+    def mapped(number: int, wanted: float, haste: float) -> tuple[Ints, float]:
+        model = _model(split, number, k, rules)
+        regions, reached = affordable_regions(model, raster, wanted, 0, haste)
         # A training set can lack a class, so each model numbers them in its own way.
-        labels.append(model.classes_.astype(np.int8).take(regions.labels))
-        progress(len(labels) / samples)
-    return Maps(labels, raster)
+        return model.classes_.astype(np.int8).take(regions.labels), reached
+
+    # The first map sets the sharpness. The others get room to spare, so that all look alike.
+    first, density = mapped(0, density, SAMPLES / 3)
+    others = side_by_side(
+        lambda number, _: mapped(number, density, SAMPLES / 6)[0], range(1, samples), progress
+    )
+    return Maps([first, *others], raster)
 
 
 def _at_places(maps: Maps) -> Ints:
@@ -159,16 +161,19 @@ def _at_places(maps: Maps) -> Ints:
     return np.array([resampled(labels, screen.height, screen.width) for labels in maps.labels])
 
 
-def _models(split: Split, k: int, rules: Rules) -> Iterator[KNNClassifier]:
-    return (fit(memo(resample, split, number), k, rules) for number in range(SAMPLES))
+def _model(split: Split, number: int, k: int, rules: Rules) -> KNNClassifier:
+    return fit(memo(resample, split, number), k, rules)
 
 
 def _at_new_points(split: Split, k: int, rules: Rules) -> Spread | None:
     if not (split.population and split.test):
         return None
     places, posterior = memo(_new_points, split.population, split.test)
-    answers = np.array([predicted(model, places) for model in _models(split, k, rules)])
-    return Spread(*variance_and_bias(answers, posterior))
+    answers = side_by_side(
+        lambda number, tell: predicted(_model(split, number, k, rules), places, tell),
+        range(SAMPLES),
+    )
+    return Spread(*variance_and_bias(np.array(answers), posterior))
 
 
 def _new_points(population: Population, test: Points) -> tuple[Floats, Floats]:

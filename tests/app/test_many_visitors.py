@@ -164,6 +164,74 @@ def test_who_has_had_the_least_time_goes_first():
     assert order == [1, 5, 9]
 
 
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr("os.process_cpu_count", lambda: 2)
+    return Scheduler()
+
+
+def test_a_frame_that_is_alone_gets_a_helper_and_the_same_answers(two_cores):
+    both, done_by, told = threading.Barrier(2), [], []
+
+    def square(number, tell):
+        if number in (0, 8):
+            both.wait(30)
+        done_by.append(threading.get_ident())
+        return number**2
+
+    frame = two_cores.take(lambda: scheduling.side_by_side(square, range(9), told.append), Share())
+    assert run(frame) == [number**2 for number in range(9)]
+    assert (len(done_by), len(set(done_by)), max(told)) == (9, 2, 1)
+
+
+def test_a_helper_drops_its_work_for_another_visitor_and_its_frame_takes_that_up(two_cores):
+    helping, dropped, attempts = threading.Event(), threading.Event(), []
+
+    def work(name, tell):
+        attempts.append(name)
+        if name == "first":
+            helping.wait(30)
+        elif not helping.is_set():
+            helping.set()
+            try:
+                for _ in range(30_000):
+                    time.sleep(0.001)
+                    tell(0)
+            finally:
+                dropped.set()
+        return name
+
+    async def lesson():
+        long = two_cores.take(lambda: scheduling.side_by_side(work, ["first", "last"]), Share())
+        long = asyncio.create_task(long)
+        await asyncio.to_thread(helping.wait, 30)
+        return await two_cores.take(lambda: dropped.wait(20), Share()), await long
+
+    assert run(lesson()) == (True, ["first", "last"])
+    assert sorted(attempts) == ["first", "last", "last"]
+
+
+def test_a_fault_in_a_helper_reaches_its_frame(two_cores):
+    both = threading.Barrier(2)
+
+    def invert(number, tell):
+        both.wait(30)
+        return 1 / number
+
+    with pytest.raises(ZeroDivisionError):
+        run(two_cores.take(lambda: scheduling.side_by_side(invert, [1, 0]), Share()))
+
+
+@pytest.mark.parametrize("page", ["variance", "grid"])
+def test_a_helper_changes_nothing_on_a_page(page, two_cores):
+    def shown():
+        memo.forget(0)
+        parts = frame_of(page=page, data="mixture", classes=3, n=300)
+        return {name: part for name, part in parts.items() if name == "html" or "." in name}
+
+    assert run(two_cores.take(shown, Share())) == shown()
+
+
 def test_packed_rows_are_the_rows():
     random, cells = (
         np.random.default_rng(1),

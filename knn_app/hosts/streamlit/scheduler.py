@@ -4,16 +4,20 @@ Python runs one thread at a time, so making sixty frames at once only makes each
 One is worked on, and next comes the visitor who has had the least time: a small edit passes large
 ones, which stop for it wherever they `give_way`. Long frames also queue for one of a few lanes, so
 that only a few hold their working memory at once.
+
+NumPy's longer steps do run beside other threads. So a frame that has the server to itself gets a
+helper on a second core, which drops its work as soon as another frame begins.
 """
 
 import asyncio
 import itertools
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from queue import PriorityQueue
 
@@ -40,6 +44,8 @@ class Scheduler:
     def __init__(self, long_seconds: float = 0.8, lanes: int = 2) -> None:
         self.long_seconds, self.lanes = long_seconds, threading.Semaphore(lanes)
         self.waiting: PriorityQueue[tuple[float, int, _Turn]] = PriorityQueue()
+        self.under_way: set[_Turn] = set()
+        self.second_core = ThreadPoolExecutor(1) if (os.process_cpu_count() or 1) > 1 else None
         self._arrivals, self._least = itertools.count(), 0.0
         self._threads = ThreadPoolExecutor(_MOST_FRAMES)
         threading.Thread(target=self._hand_out_turns, daemon=True).start()
@@ -78,13 +84,14 @@ class _Turn(scheduling.Turn):
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        token = scheduling.current.set(self)
+        self._scheduler.under_way.add(self)
         self._queue()
         try:
-            yield
+            with scheduling.current.set(self):
+                yield
         finally:
+            self._scheduler.under_way.remove(self)
             self._leave()
-            scheduling.current.reset(token)
 
     def give_way(self) -> None:
         if self.clock() > self._long_seconds and not self._in_a_lane:
@@ -102,6 +109,24 @@ class _Turn(scheduling.Turn):
             yield
         finally:
             self._queue()
+
+    def map[Result](self, work: Callable[[int], Result], count: int) -> list[Result]:
+        """This thread works from the front, and the helper from the back, until they meet."""
+        if not (self._scheduler.second_core and self.is_alone()):
+            return super().map(work, count)
+        helper, submit = _Helper(self), self._scheduler.second_core.submit
+        offered = {number: submit(helper.do, work, number) for number in reversed(range(count))}
+
+        def outcome(number: int) -> Result:
+            if not (theirs := offered[number]).cancel():
+                with suppress(_Dismissed), self.aside():
+                    return theirs.result()
+            return work(number)
+
+        return super().map(outcome, count)
+
+    def is_alone(self) -> bool:
+        return self._scheduler.under_way == {self}
 
     def clock(self) -> float:
         return self.used + time.perf_counter() - self._since
@@ -128,3 +153,21 @@ class _Turn(scheduling.Turn):
         if self._in_a_lane:
             self._in_a_lane = False
             self._scheduler.lanes.release()
+
+
+class _Dismissed(Exception):
+    """Ends a helper's work. Its frame then does that itself."""
+
+
+class _Helper(scheduling.Turn):
+    def __init__(self, helped: _Turn) -> None:
+        self._helped = helped
+
+    def do[Result](self, work: Callable[[int], Result], number: int) -> Result:
+        with scheduling.current.set(self):
+            self.give_way()
+            return work(number)
+
+    def give_way(self) -> None:
+        if not self._helped.is_alone():
+            raise _Dismissed
