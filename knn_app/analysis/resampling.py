@@ -142,18 +142,25 @@ def _maps(
     samples: int,
     progress: Progress,
 ) -> Maps:
-    def mapped(number: int, wanted: float, haste: float) -> tuple[Ints, float]:
-        model = _model(split, number, k, rules)
-        regions, reached = affordable_regions(model, raster, wanted, 0, haste)
-        # A training set can lack a class, so each model numbers them in its own way.
-        return model.classes_.astype(np.int8).take(regions.labels), reached
-
+    question = split, k, rules, raster
     # The first map sets the sharpness. The others get room to spare, so that all look alike.
-    first, density = mapped(0, density, SAMPLES / 3)
+    first, density = memo(_map, *question, 0, density, SAMPLES / 3)
     others = side_by_side(
-        lambda number, _: mapped(number, density, SAMPLES / 6)[0], range(1, samples), progress
+        lambda number, _: _map(*question, number, density, SAMPLES / 6)[0],
+        range(1, samples),
+        progress,
     )
     return Maps([first, *others], raster)
+
+
+def _map(
+    split: Split, k: int, rules: Rules, raster: Viewport, number: int, density: float, haste: float
+) -> tuple[Ints, float]:
+    """One training set's class at each pixel, and the density that could be afforded."""
+    model = _model(split, number, k, rules)
+    regions, density = affordable_regions(model, raster, density, 0, haste)
+    # A training set can lack a class, so each model numbers them in its own way.
+    return model.classes_.astype(np.int8).take(regions.labels), density
 
 
 def _at_places(maps: Maps) -> Ints:
