@@ -5,6 +5,7 @@ get one class. The work then follows the length of the boundaries, not the area 
 
     subdivide   cut squares in four until each is proven, or small enough to classify
     sketch      rough distances from the centres of squares
+    field       the few classes that are in the running in a square
     contest     who can be a neighbour somewhere in a square, by the triangle inequality
     certify     the proof that one class wins all of it
     rules       what a proof needs to know about the model

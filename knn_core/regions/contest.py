@@ -16,22 +16,19 @@ The parts that a larger cell is cut into share its candidates. So distances have
 import numpy as np
 
 from knn_core.arrays import Bools, Ints
-from knn_core.regions.rules import Rules
+from knn_core.regions.field import Field
 from knn_core.regions.sketch import Rough
 from knn_core.search.top_k import kth_and_next, least_of
 
 
 class Contest:
-    def __init__(
-        self, distances: Rough, rows: Ints, counted: Ints, drift: float, rules: Rules
-    ) -> None:
-        """`counted` holds the votes of points that are no longer candidates, as they are sure."""
-        self.distances, self.counted, self.drift = distances, counted, drift
-        classes = np.arange(rules.classes, dtype=rules.labels.dtype)
-        self.members: Bools = rules.labels[rows] == classes[:, None, None, None]
+    def __init__(self, distances: Rough, field: Field, drift: float, k: int) -> None:
+        """`field.counted` has the votes of points that are sure, and so no longer candidates."""
+        self.distances, self.drift = distances, drift
+        self.members, self.counted = field.members, field.counted
 
-        seats = rules.k - _total(counted)
-        if rules.k > 1:
+        seats = k - _total(self.counted)
+        if k > 1:
             self.last_in, self.first_out = kth_and_next(distances, seats)
         else:  # too small a dₖ₊₁ is safe, and a lone voter's is not worth finding
             self.last_in = self.first_out = least_of(distances)

@@ -18,6 +18,7 @@ from knn_core.classifier import KNNClassifier
 from knn_core.regions.cells import Cells, covering, gathered
 from knn_core.regions.certify import certify
 from knn_core.regions.contest import Contest
+from knn_core.regions.field import Field
 from knn_core.regions.pixels import Grid, Regions
 from knn_core.regions.rules import Outcome, Rules
 from knn_core.regions.sketch import Sketch
@@ -115,19 +116,21 @@ class _Painter:
             # NumPy is quickest along long lines, so the longer axis is stored innermost.
             laid = np.asfortranarray(rows) if len(rows) > rows.shape[1] else rows
             distances = self._sketch.distances(xs[across, None], ys[down[:, None], None], laid)
-            counted = cells.counted.take(group, axis=1)[:, None]
-            contest = Contest(distances.reshape(-1, *rows.shape), laid, counted, drift, rules)
+            field = Field(rules.labels[laid], cells.counted.take(group, axis=1))
+            contest = Contest(distances.reshape(-1, *rows.shape), field, drift, rules.k)
             proof = certify(contest, rules, will_be_cut=size > 1)
-            self._grid.paint(size, down[:, None], across, proof.outcome, proof.proven)
+            outcome = proof.outcome._replace(winners=field.usual_numbers(proof.outcome.winners))
+            self._grid.paint(size, down[:, None], across, outcome, proof.proven)
 
             if len(left := np.flatnonzero(on_grid.ravel() & ~proof.proven.ravel())):
                 part, cell = np.divmod(left, len(group))
                 kept = np.flatnonzero(proof.undecided[part, cell])
+                counted = proof.counted.reshape(len(proof.counted), -1).take(left, axis=1)
                 yield Cells(
                     size,
                     down[part // cuts, cell],
                     across[part % cuts, cell],
-                    proof.counted.reshape(rules.classes, -1).take(left, axis=1),
+                    field.usual_tally(counted, cell),
                     np.diff(kept.searchsorted(np.arange(len(left) + 1) * rows.shape[1])),
                     rows.take(cell, axis=0).ravel()[kept],
                 )
@@ -152,7 +155,7 @@ class _Painter:
 
     def _groups(self, cells: Cells, parts: int) -> Iterator[tuple[Ints, Ints]]:
         """Some cells at a time, each to be measured from so many places, and their candidates."""
-        budget = min(4 * BATCH, parts * BATCH, 16 * BATCH // self._rules.classes)
+        budget = min(4 * BATCH, parts * BATCH, 64 * BATCH // self._rules.classes)
         for group, positions, padding in padded_groups(cells.lengths, budget, parts, _OVERHEAD):
             self._spend(parts * int(cells.lengths[group].sum()))
             yield group, np.where(padding, self._rules.no_row, cells.candidates[positions])

@@ -51,6 +51,18 @@ def test_equals_predict_on_a_fine_grid(weights, k, classes, shades):
     assert_equals_predict(model, np.linspace(-4, 4, 301), np.linspace(-3, 3, 257), shades)
 
 
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("ties", ["nearest", "first"])
+@pytest.mark.parametrize(("k", "classes", "n"), [(2, 5, 40), (6, 12, 1500), (60, 40, 400)])
+def test_each_cell_may_know_only_a_few_of_many_classes(weights, ties, k, classes, n):
+    rng = np.random.default_rng([k, len(weights), len(ties)])
+    y = rng.integers(0, classes, n)
+    X = (rng.normal(size=(classes, 2))[y] + 0.3 * rng.normal(size=(n, 2))).round(1)
+    axis = np.arange(-60, 61) / 20
+    for shades in (0, 10):
+        assert_equals_predict(KNNClassifier(k, 2, weights, ties).fit(X, y), axis, axis, shades)
+
+
 def test_equals_scikit_learn():
     X, y = make_population("spirals", classes=3).sample(400)
     xs = ys = np.linspace(-3, 3, 200)
