@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from unicodedata import east_asian_width
 
 
 class Catalogue:
@@ -30,7 +31,14 @@ class Catalogue:
     def list(self, items: list[str]) -> str:
         """A, B and C"""
         head = self("words.comma").join(items[:-1])
-        return self("words.and", head=head, last=items[-1]) if head else items[-1]
+        if not head:
+            return items[-1]
+        # Chinese has no space between its words, but leaves one beside a digit or a Latin letter.
+        before, after = (
+            self("words.space") if east_asian_width(letter) in "WF" else " "
+            for letter in (head[-1], (items[-1] + " ")[0])
+        )
+        return head + before + self("words.and") + after + items[-1]
 
 
 catalogue = cache(Catalogue)

@@ -26,6 +26,7 @@ from knn_app.analysis.tuning import GRID_P
 from knn_app.figures.regions import BORDER, HATCH
 from knn_app.figures.style import LOOKS
 from knn_app.scene.datasets import Points
+from knn_app.text import catalogue
 from knn_core import SHAPES
 from knn_core.selection import bootstrap
 
@@ -600,3 +601,17 @@ def test_a_feature_is_said_to_dominate_by_the_points_that_are_there_now():
         across, up = kept.X.std(axis=0)
         times = said["caption.lopsided"].times if "caption.lopsided" in said else None
         assert times == (f"{up / across:.0f}" if across else None)
+
+
+@pytest.mark.parametrize(
+    ("lang", "items", "joined"),
+    [
+        ("en", ["A"], "A"),
+        ("en", ["A", "猫", "狗"], "A, 猫 and 狗"),
+        ("zh", ["A", "B", "C"], "A、B 和 C"),
+        ("zh", ["猫", "狗"], "猫和狗"),
+        ("zh", ["猫 5%", "狗 7%"], "猫 5% 和狗 7%"),
+    ],
+)
+def test_a_list_is_spaced_as_its_language_does(lang, items, joined):
+    assert catalogue(lang).list(items) == joined
