@@ -13,7 +13,7 @@ from knn_app.problems import abridged
 from knn_app.scene.datasets import Points
 from knn_app.scene.viewport import Margin, Viewport
 
-TITLES_ONLY = Margin(22, 1, 1, 22)  # for a small plane, whose axes have names but no numbers
+TITLES_ONLY = Margin(22, 2, 1, 22)  # for a small plane, whose axes have names but no numbers
 
 _MOST_SVG_POINTS = 1000  # beyond this, WebGL redraws faster
 _NO_NUMBERS = {"showticklabels": False, "ticks": ""}

@@ -5,7 +5,17 @@ import re
 
 import numpy as np
 import pytest
-from frames import AWKWARD, FrameMaker, assert_valid, figure, frame_of, lines, text, workspace_of
+from frames import (
+    AWKWARD,
+    FrameMaker,
+    assert_valid,
+    figure,
+    frame_of,
+    lines,
+    picture,
+    text,
+    workspace_of,
+)
 from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
@@ -153,6 +163,28 @@ def test_small_k_scatters_and_large_k_misses():
     )
     assert variance[0] > 2 * variance[1]
     assert bias[2] > 4 * bias[0]
+
+
+@pytest.mark.parametrize(("budget", "sharp"), [(60e6, True), (0.6e6, False)])
+def test_the_ink_counts_scikit_learns_boundaries_however_sharp(budget, sharp, monkeypatch):
+    monkeypatch.setattr("knn_app.analysis.maps._BUDGET", budget)
+    memo.forget(0)
+    image, places = picture(frame_of(page="variance", k=5))
+    memo.forget(0)
+    assert (image.width > 200) == sharp
+    passing = np.zeros(places.shape[:2], int)
+    for points in [MOONS, *(make_population("moons").sample(200, draw=d) for d in range(2, 21))]:
+        labels = KNeighborsClassifier(5).fit(*points).predict(places.reshape(-1, 2))
+        padded = np.pad(labels.reshape(passing.shape), ((1, 0), (1, 0)), "edge")
+        passing += (padded[1:, 1:] != padded[:-1, 1:]) | (padded[1:, 1:] != padded[1:, :-1])
+    np.testing.assert_array_equal(np.asarray(image), passing)
+
+
+def test_a_crowd_of_points_fades_so_that_the_boundaries_show():
+    def opacity(**link):
+        return frame_of(page="variance", k=3, **link)["data"][0]["marker"]["opacity"]
+
+    assert opacity(n=4000) < opacity(n=200) < opacity(n=200, overlay=0) == 1
 
 
 def test_new_samples_are_fresh_points_or_else_a_bootstrap_that_says_so():
