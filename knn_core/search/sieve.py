@@ -115,7 +115,7 @@ def _shortlists(table: Table, slack: Any, k: int) -> Ints:
     n = table.shape[1]
     groups = n // max(1, n // (6 * k + 100))
     minima = table[:, : n - n % groups].reshape(len(table), -1, groups).min(axis=1)
-    minima = minima.astype(np.promote_types(minima.dtype, np.float32))  # short ones select slowly
+    minima = np.asarray(minima, np.promote_types(minima.dtype, np.float32))  # short ones are slow
     minima.partition(k - 1)
     limit = minima[:, k - 1] + slack
     if table.dtype.kind == "f":
