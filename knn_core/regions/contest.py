@@ -16,16 +16,16 @@ The parts that a larger cell is cut into share its candidates. So distances have
 import numpy as np
 
 from knn_core.arrays import Bools, Ints
-from knn_core.regions.field import Field
+from knn_core.regions.nearby_classes import NearbyClasses
 from knn_core.regions.sketch import Rough
 from knn_core.search.top_k import kth_and_next, least_of
 
 
 class Contest:
-    def __init__(self, distances: Rough, field: Field, drift: float, k: int) -> None:
-        """`field.counted` has the votes of points that are sure, and so no longer candidates."""
+    def __init__(self, distances: Rough, nearby: NearbyClasses, drift: float, k: int) -> None:
+        """`nearby.counted` has the votes of points that are sure, and so no longer candidates."""
         self.distances, self.drift = distances, drift
-        self.members, self.counted = field.members, field.counted
+        self.members, self.counted = nearby.members, nearby.counted
 
         seats = k - _total(self.counted)
         if k > 1:

@@ -18,7 +18,7 @@ from knn_core.classifier import KNNClassifier
 from knn_core.regions.cells import Cells, covering, gathered
 from knn_core.regions.certify import certify
 from knn_core.regions.contest import Contest
-from knn_core.regions.field import Field
+from knn_core.regions.nearby_classes import NearbyClasses
 from knn_core.regions.pixels import Grid, Regions
 from knn_core.regions.rules import Outcome, Rules
 from knn_core.regions.sketch import Sketch
@@ -116,10 +116,10 @@ class _Painter:
             # NumPy is quickest along long lines, so the longer axis is stored innermost.
             laid = np.asfortranarray(rows) if len(rows) > rows.shape[1] else rows
             distances = self._sketch.distances(xs[across, None], ys[down[:, None], None], laid)
-            field = Field(rules.labels[laid], cells.counted.take(group, axis=1))
-            contest = Contest(distances.reshape(-1, *rows.shape), field, drift, rules.k)
+            nearby = NearbyClasses(rules.labels[laid], cells.counted.take(group, axis=1))
+            contest = Contest(distances.reshape(-1, *rows.shape), nearby, drift, rules.k)
             proof = certify(contest, rules, will_be_cut=size > 1)
-            outcome = proof.outcome._replace(winners=field.usual_numbers(proof.outcome.winners))
+            outcome = proof.outcome._replace(winners=nearby.usual_numbers(proof.outcome.winners))
             self._grid.paint(size, down[:, None], across, outcome, proof.proven)
 
             if len(left := np.flatnonzero(on_grid.ravel() & ~proof.proven.ravel())):
@@ -130,7 +130,7 @@ class _Painter:
                     size,
                     down[part // cuts, cell],
                     across[part % cuts, cell],
-                    field.usual_tally(counted, cell),
+                    nearby.usual_tally(counted, cell),
                     np.diff(kept.searchsorted(np.arange(len(left) + 1) * rows.shape[1])),
                     rows.take(cell, axis=0).ravel()[kept],
                 )
