@@ -33,7 +33,9 @@ def parts_of(*objects: object) -> tuple[set[Part], int]:
             rest += size * times
         inner = [part.base] if isinstance(part, np.ndarray) else gc.get_referents(part)
         if len(inner) > 5 * _SAMPLE:
-            step = len(inner) // _SAMPLE | 1
-            inner, times = inner[::step], times * step
+            # One item is looked at next, and counts once, so that what they all share does too.
+            sample = inner[1 :: len(inner) // _SAMPLE | 1]
+            waiting += [(each, times * (len(inner) - 1) / len(sample)) for each in sample]
+            inner = inner[:1]
         waiting += [(each, times) for each in inner]
     return large, round(rest)

@@ -15,15 +15,17 @@ from sklearn.neighbors import KNeighborsClassifier
 from knn_app import scheduling
 from knn_app.analysis.models import fit, mistakes
 from knn_app.engine import Abandoned
+from knn_app.figures.colours import in_theme
 from knn_app.files.cells import numeral
 from knn_app.files.packed import PackedRows
 from knn_app.files.rows import Row
 from knn_app.hosts.streamlit.scheduler import Scheduler, Share
 from knn_app.lessons.reading import read_lessons
 from knn_app.memo import Memo, memo
+from knn_app.memory_use import parts_of
 from knn_app.pages import composing
 from knn_app.scene.datasets import Points
-from knn_app.settings import Settings
+from knn_app.settings import PAGES, Settings
 
 MB = 2**20
 
@@ -98,6 +100,25 @@ def test_an_array_that_many_answers_hold_counts_once():
     for start in range(9):
         small(np.take, array, start)
     assert [start for start in range(9) if small.knows(np.take, array, start)] == [4, 5, 6, 7, 8]
+
+
+def test_what_the_items_of_a_long_list_share_counts_once():
+    tracemalloc.start()
+    table = np.ones(MB // 8)
+    items = [(table, str(number) * 9) for number in range(20_000)]
+    really = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    large, rest = parts_of(items)
+    assert rest + sum(part.size for part in large) == pytest.approx(really, rel=0.1)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in ("variance", "grid")])
+def test_a_page_of_the_most_points_works_nothing_out_twice(page, monkeypatch):
+    workspace, frames, worked_out = workspace_of(page=page, n=20_000), FrameMaker(), []
+    frames.make(workspace)
+    monkeypatch.setattr(memo, "_keep", lambda question, answer: worked_out.append(question[0]))
+    frames.make(workspace)
+    assert set(worked_out) <= {in_theme}  # of a small chart, which is drawn afresh
 
 
 @pytest.mark.parametrize("abandoned", [0, 2])
