@@ -6,7 +6,6 @@ the catalogue's `key` section.
 
 import textwrap
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from knn_app.figures.base import Figure, Trace, plain
 from knn_app.figures.colours import INK, PAPER, RED, in_theme
 from knn_app.figures.style import LOOKS
 from knn_app.problems import abridged
-from knn_app.text import Catalogue
+from knn_app.text import Catalogue, is_wide
 
 TYPE_SIZE = 15
 _LINE_WIDTH = 150 / TYPE_SIZE  # in ems
@@ -88,7 +87,7 @@ def _wrapped(text: str) -> list[str]:
 
 def _width(character: str) -> float:
     """In ems, and generous, as the reader's font is not known."""
-    if east_asian_width(character) in "WF":
+    if is_wide(character):
         return 1.05
     if character in "mwMW%@" or (character.isupper() and not character.isascii()):
         return 1

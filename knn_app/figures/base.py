@@ -3,13 +3,13 @@
 import html
 from collections.abc import Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_app.figures.colours import AXIS, CLEAR, GRID, INK, Colour
 from knn_app.scene.viewport import Screen
+from knn_app.text import is_wide
 
 type Figure = dict[str, Any]
 type Trace = dict[str, Any]
@@ -74,7 +74,7 @@ def label(text: str, x: float, y: float, **style: Any) -> dict[str, Any]:
 
 def width_of(text: str, size: float) -> float:
     """About how many pixels wide it is in the page's font."""
-    return size * sum(1 if east_asian_width(letter) in "WF" else 0.48 for letter in text)
+    return size * sum(1 if is_wide(letter) else 0.48 for letter in text)
 
 
 def to_pixels(layout: dict[str, Any], name: str, values: ArrayLike) -> list[float]:

@@ -1,7 +1,6 @@
 """Labels, rings and paths that point things out in a plane."""
 
 from typing import Any, NamedTuple
-from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from knn_app.figures.base import label, plain, to_pixels
 from knn_app.figures.colours import AXIS, BACKING, INK, MARK
 from knn_app.figures.overlays import Shape, path_of, shape
 from knn_app.scene.datasets import Spot
+from knn_app.text import is_wide
 from knn_core.data.randomness import polar
 
 SHAPES = ("ring", "line", "street")
@@ -70,7 +70,7 @@ def _reach(magnification: float) -> float:
 def _label(mark: Placed, layout: dict[str, Any], magnification: float) -> dict[str, Any]:
     """Beside its place, but moved as far as it must be to stay inside the plot."""
     size, (x, y), margin = round(9 + 8 * magnification), mark.anchor, layout["margin"]
-    ems = sum(1 if east_asian_width(each) in "WF" else 0.52 for each in mark.text)
+    ems = sum(1 if is_wide(each) else 0.52 for each in mark.text)
     half = np.array([size * ems / 2 + 5, 0.65 * size + 4])
     pixel = np.array(to_pixels(layout, "x", [x]) + to_pixels(layout, "y", [y]))
     gap = 4 if mark.shape in ("line", "street") else _reach(magnification) + 2

@@ -6,6 +6,11 @@ from importlib.resources import files
 from unicodedata import east_asian_width
 
 
+def is_wide(letter: str) -> bool:
+    """Whether it fills a square, as Chinese characters and their punctuation do."""
+    return east_asian_width(letter) in "WF"
+
+
 class Catalogue:
     """`say("vote.winner", name="B")` gives plain text; whoever shows it escapes it."""
 
@@ -35,7 +40,7 @@ class Catalogue:
             return items[-1]
         # Chinese has no space between its words, but leaves one beside a digit or a Latin letter.
         before, after = (
-            self("words.space") if east_asian_width(letter) in "WF" else " "
+            self("words.space") if is_wide(letter) else " "
             for letter in (head[-1], (items[-1] + " ")[0])
         )
         return head + before + self("words.and") + after + items[-1]
